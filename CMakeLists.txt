@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(Howdah VERSION 0.1.0 LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(HOWDAH_TESTS "Build the unit tests and the plugins that the black-box tests load" OFF)
+option(HOWDAH_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Designated initializers leave out the members whose defaults are right.
+add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${HOWDAH_WERROR}>:-Werror>)
+
+find_package(Boost 1.81 REQUIRED COMPONENTS filesystem url)
+find_package(fmt REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(Poco REQUIRED COMPONENTS Foundation JSON Net Util)
+find_package(PostgreSQL 14 REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(plugin-api)
+add_subdirectory(plugins)
+add_subdirectory(host)
+
+if(HOWDAH_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <howdah/caller.hpp>
+#include <howdah/error.hpp>
+#include <howdah/routine.hpp>
+#include <howdah/task.hpp>
+
+#include <functional>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace howdah {
+
+struct Argument {
+    enum class Form {
+        /// Valid JSON text, which must outlive the call.
+        json,
+        /// As in a URL. For an array, each argument of that name is one element.
+        text,
+        /// As in a request's body: bytes for bytea, and text for the rest.
+        bytes,
+    };
+
+    std::string name;
+    Form form = Form::json;
+    /// The value of a json or bytes argument.
+    std::string_view view;
+    /// The value of a text argument.
+    Literal text;
+};
+
+/// One call of one routine, from whichever surface. It lives in the coroutine that awaits it.
+struct Call {
+    Call(const Routine& called, std::string& result) : routine(called), output(result) {}
+
+    const Routine& routine;
+    std::vector<Argument> arguments;
+    /// The surface's own name for each parameter, where it cannot use Parameter::name.
+    std::span<const std::string> parameterNames;
+    /// Write Content::text and Content::bytes as they are, rather than as JSON.
+    bool plain = false;
+    /// Stop the statement if the client hangs up.
+    bool cancelOnDisconnect = true;
+
+    /// The result is appended to this. After a failure, what was appended means nothing.
+    std::string& output;
+    /// If set, it is awaited whenever `output` has grown large, and must send and empty it. False abandons the call.
+    /// The end of a result is never drained: it is in `output` once the call has succeeded.
+    std::function<Task<bool>()> drain;
+    /// A call that would hold more of its result than this is stopped.
+    std::size_t maxResultSize = std::numeric_limits<std::size_t>::max();
+
+    /// Set by the host before any output: each parameter's value, unless it was left to its SQL default.
+    std::vector<std::optional<Literal>> values;
+};
+
+struct Outcome {
+    enum class Kind {
+        written,
+        /// The result is NULL, or `@single` found no row. Nothing was written.
+        null,
+    };
+
+    Failure failure;
+    Kind kind = Kind::written;
+    /// A STRICT function was given NULL, so PostgreSQL answered without running it.
+    bool bypassed = false;
+};
+
+/// One request's way to the database: the only call path, so that no surface can skip a check.
+/// Thread: the request's event loop. Lifetime: the request. One operation at a time.
+class Session {
+public:
+    /// Checks the request's credentials, once. Having none is no failure.
+    virtual Task<Failure> identify() = 0;
+    /// Anonymous until identify() or admit() has succeeded.
+    virtual const Caller& caller() const = 0;
+    /// Identifies the caller and applies the routine's access rule. Use it to refuse before reading arguments.
+    virtual Task<Failure> admit(const Routine& routine) = 0;
+    /// Identifies the caller and removes the routines that the access rules or PostgreSQL would refuse.
+    virtual Task<Failure> keepCallable(std::vector<const Routine*>& routines) = 0;
+    /// Admits, binds and runs. Success means that any write has committed.
+    /// A write is sent again only if it is known to have rolled back.
+    virtual Task<Outcome> execute(Call& call) = 0;
+
+protected:
+    ~Session() = default;
+};
+
+}  // namespace howdah

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <howdah/annotation.hpp>
+#include <howdah/settings.hpp>
+#include <howdah/version.hpp>
+
+#include <memory>
+
+namespace howdah {
+
+class RoutineSource;
+class Surface;
+
+/// The extension points. The host owns what it is given, and destroys it after the last request has ended.
+/// Thread: the main one. Lifetime: the plugin's start function.
+class Registry {
+public:
+    virtual Settings& settings() = 0;
+    /// Throws StartupError if one of its names is taken.
+    virtual void addKeyword(Keyword keyword) = 0;
+    virtual void addSource(std::unique_ptr<RoutineSource> source) = 0;
+    /// Throws StartupError if one of its paths is taken.
+    virtual void addSurface(std::unique_ptr<Surface> surface) = 0;
+
+protected:
+    ~Registry() = default;
+};
+
+}  // namespace howdah
+
+/// Makes a library a plugin. The body that follows runs once, at start-up; an exception from it stops start-up.
+///
+///     HOWDAH_PLUGIN(howdah::Registry& registry) { registry.addSurface(...); }
+#define HOWDAH_PLUGIN(registryParameter)                                                                     \
+    extern "C" [[gnu::visibility("default")]] const HowdahVersion howdah_plugin_version = howdah::builtWith; \
+    extern "C" [[gnu::visibility("default")]] void howdah_plugin_start(registryParameter)
