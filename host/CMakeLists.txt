@@ -1,0 +1,16 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+
+add_library(howdah-host STATIC ${sources})
+target_include_directories(howdah-host PUBLIC src)
+target_link_libraries(howdah-host PUBLIC
+    Howdah::api Boost::filesystem OpenSSL::SSL Poco::JSON Poco::Net Poco::Util PostgreSQL::PostgreSQL spdlog::spdlog
+    ${CMAKE_DL_LIBS})
+list(JOIN HOWDAH_BUNDLED_PLUGINS " " bundled)
+set_property(SOURCE src/plugins/loading.cpp PROPERTY COMPILE_DEFINITIONS HOWDAH_BUNDLED_PLUGINS="${bundled}")
+
+add_executable(howdah src/app/main.cpp)
+target_link_libraries(howdah PRIVATE howdah-host)
+# Asio keeps thread-local state in its headers. Exporting the host's copy makes the plugins use it too.
+set_target_properties(howdah PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+install(TARGETS howdah RUNTIME DESTINATION bin)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "catalog/loader.hpp"
+#include "config/ini_settings.hpp"
+#include "db/target.hpp"
+#include "http/server_settings.hpp"
+#include "plugins/extensions.hpp"
+
+namespace howdah::host {
+
+/// The settings, read and checked, and the plugins, started: what every command begins with.
+struct Assembly {
+    /// Throws StartupError.
+    explicit Assembly(IniSettings& settings);
+
+    Target target;
+    CatalogSettings catalog;
+    ServerSettings server;
+    Extensions extensions;
+};
+
+}  // namespace howdah::host

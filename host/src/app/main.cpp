@@ -1,0 +1,115 @@
+#include "app/assembly.hpp"
+#include "app/check.hpp"
+#include "app/log.hpp"
+#include "http/server.hpp"
+
+#include <Poco/Util/Application.h>
+#include <Poco/Util/OptionException.h>
+
+#include <csignal>
+#include <iostream>
+
+namespace howdah::host {
+namespace {
+
+constexpr auto usage = R"(Howdah serves annotated PostgreSQL routines and .sql files as REST endpoints and MCP tools.
+
+Usage: howdah COMMAND [--config FILE] [--set section.key=value]...
+
+Commands:
+  serve           Serve until SIGTERM or SIGINT. SIGHUP reloads.
+  check [--json]  Print what would be served and every fault, without opening a port.
+
+Options:
+  --config FILE   Read settings from an INI file.
+  --set KEY=VALUE Set one, over the file's.
+  --help          Print this.
+  --version       Print the version.
+
+Examples:
+  howdah serve --set database.url=postgresql://app@localhost/shop
+  howdah check --config howdah.ini
+
+Exit status: 0 success, 1 faults found, 64 wrong usage, 69 no database, 78 bad settings or plugins.
+)";
+
+constexpr int exitFaults = 1;
+
+class Howdah final : public Poco::Util::Application {
+public:
+    int start(int argc, char** argv) {
+        try {
+            init(argc, argv);
+            return run();
+        } catch (const Poco::Util::OptionException& error) {
+            return refuseUsage(error.displayText());
+        }
+    }
+
+private:
+    void defineOptions(Poco::Util::OptionSet& options) override {
+        using Poco::Util::Option;
+        options.addOption(Option("config", "c").argument("FILE"));
+        options.addOption(Option("set", "s").argument("KEY=VALUE").repeatable(true));
+        options.addOption(Option("json", ""));
+        options.addOption(Option("help", "h"));
+        options.addOption(Option("version", ""));
+    }
+
+    void handleOption(const std::string& name, const std::string& value) override { options_[name].push_back(value); }
+
+    int main(const std::vector<std::string>& arguments) override {
+        if (options_.contains("help") || options_.contains("version")) {
+            std::cout << (options_.contains("help") ? usage : "howdah " HOWDAH_VERSION "\n");
+            return EXIT_OK;
+        }
+        if (arguments.size() != 1) return refuseUsage("Give one command");
+        try {
+            return runCommand(arguments.front());
+        } catch (const StartupError& error) {
+            std::cerr << "howdah: " << error.what() << '\n';
+            return EXIT_CONFIG;
+        } catch (const DatabaseError& error) {
+            std::cerr << "howdah: " << error.what() << '\n';
+            return EXIT_UNAVAILABLE;
+        }
+    }
+
+    int runCommand(const std::string& command) {
+        if (command != "serve" && command != "check") return refuseUsage("There is no command \"" + command + "\"");
+        IniSettings settings(options_["config"].empty() ? "" : options_["config"].front(), options_["set"]);
+        startLog(settings);
+        const Assembly assembly(settings);
+        return command == "serve" ? serve(assembly) : check(assembly);
+    }
+
+    static int serve(const Assembly& assembly) {
+        Watcher watcher(assembly.target, assembly.catalog, assembly.extensions);
+        runServer(assembly.server, assembly.target, watcher);
+        return EXIT_OK;
+    }
+
+    int check(const Assembly& assembly) const {
+        BlockingConnection database(assembly.target);
+        const auto snapshot = loadSnapshot(database, assembly.catalog, assembly.extensions);
+        (options_.contains("json") ? printCheckAsJson : printCheck)(std::cout, *snapshot);
+        return countFaults(*snapshot) > 0 ? exitFaults : EXIT_OK;
+    }
+
+    static int refuseUsage(const std::string& problem) {
+        std::cerr << "howdah: " << problem << ". See howdah --help.\n";
+        return EXIT_USAGE;
+    }
+
+    std::map<std::string, std::vector<std::string>> options_;
+};
+
+}  // namespace
+}  // namespace howdah::host
+
+int main(int argc, char** argv) {
+    std::signal(SIGPIPE, SIG_IGN);
+    howdah::host::Target::clearFormatVariables();
+    Poco::AutoPtr<howdah::host::Howdah> application(new howdah::host::Howdah);
+    return application->start(argc, argv);
+}

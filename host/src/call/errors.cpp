@@ -1,0 +1,134 @@
+#include "call/errors.hpp"
+
+#include <howdah/text.hpp>
+
+#include <Poco/UUIDGenerator.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <array>
+
+namespace howdah::host {
+namespace {
+
+/// By SQLSTATE, or by its class.
+constexpr std::array<std::pair<std::string_view, int>, 16> statuses{{
+    {"P0001", 400},  // RAISE EXCEPTION
+    {"P0004", 400},  // ASSERT
+    {"22", 400},     // data exception
+    {"23502", 400},  // not null
+    {"23514", 400},  // check
+    {"42501", 403},  // insufficient privilege
+    {"23503", 409},  // foreign key
+    {"23505", 409},  // unique
+    {"23P01", 409},  // exclusion
+    {"23001", 409},  // restrict
+    {"57014", 504},  // statement_timeout
+    {"57P01", 503},  // shutdown
+    {"57P02", 503},  // crash
+    {"57P03", 503},  // starting up
+    {"53300", 503},  // too many connections
+    {"08", 503},     // connection
+}};
+
+int statusOf(const ServerMessage& error) {
+    // Text that PostgreSQL cannot read as a parameter's type is the caller's fault, whatever the code.
+    if (unreadableParameter(error) && !error.sqlState.starts_with("57")) return 400;
+    const auto* known =
+        std::ranges::find_if(statuses, [&](auto& row) { return error.sqlState.starts_with(row.first); });
+    return known == statuses.end() ? 500 : known->second;
+}
+
+Error fromServer(const ServerMessage& message, const Audience& audience) {
+    Error error{.status = statusOf(message), .cause = message.text};
+    bool intended = error.status < 500;
+    if (audience.policy != nullptr && audience.policy->contains(message.sqlState)) {
+        const ErrorRule& rule = audience.policy->at(message.sqlState);
+        error.status = rule.status;
+        if (!rule.title.empty()) error.cause = rule.title;
+        intended = true;
+    } else if (error.status == 403 && !message.raised) {
+        spdlog::info("{}: {}", audience.place, message.text);
+        error.cause = "The database refused this call for lack of a privilege.";
+    }
+
+    if (!intended) {
+        const int status = error.status;
+        error = internalError(audience.place, fmt::format("{} {}", message.sqlState, message.text));
+        error.status = status;
+    } else if (message.raised || unreadableParameter(message)) {
+        // PostgreSQL's own DETAIL can quote rows that are not the caller's.
+        error.detail = message.detail;
+        error.fix = message.hint;
+    }
+    error.sqlState = message.sqlState;
+    return error;
+}
+
+Error causeOf(const Ending& ending, const Audience& audience) {
+    switch (ending.kind) {
+    case Ending::Kind::timedOut:
+        spdlog::warn("{}: a call timed out, and was cancelled.", audience.place);
+        return {.status = 504, .cause = "The call took too long, and was cancelled."};
+    case Ending::Kind::abandoned:
+        spdlog::info("{}: a caller gave up, and the call was cancelled.", audience.place);
+        return {.status = 503, .cause = "The call was cancelled."};
+    case Ending::Kind::busy:
+        return unavailable("Too many calls are waiting for the database.");
+    case Ending::Kind::unavailable:
+        return unavailable("The database cannot be reached.");
+    case Ending::Kind::lost:
+        spdlog::warn("{}: the connection to the database broke. {}", audience.place, ending.error.text);
+        return unavailable("The connection to the database broke.");
+    default:
+        return fromServer(ending.error, audience);
+    }
+}
+
+}  // namespace
+
+Error errorFor(const Ending& ending, const Audience& audience) {
+    Error error = causeOf(ending, audience);
+    // A procedure that fails by itself has done what its author meant it to.
+    if (ending.kind != Ending::Kind::failed) noteEffect(error, ending.effect);
+    return error;
+}
+
+void noteEffect(Error& error, Ending::Effect effect) {
+    if (effect == Ending::Effect::none) return;
+    const bool committed = effect == Ending::Effect::committed;
+    error.cause += committed ? " Its changes were committed." : " It is unknown whether its changes were committed.";
+    error.fix = committed ? "Do not repeat the call." : "Check before you repeat the call.";
+    error.headers.clear();
+}
+
+std::optional<std::size_t> unreadableParameter(const ServerMessage& error) {
+    // The outermost context comes last, as in `unnamed portal parameter $2 = '...'`.
+    constexpr std::string_view marker = "unnamed portal parameter $";
+    const std::string_view context = error.context;
+    const auto line = context.substr(context.rfind('\n') + 1);
+    if (!line.starts_with(marker)) return std::nullopt;
+    return parseCount(cut(line.substr(marker.size()), ' ').first);
+}
+
+bool suggestsChangedSchema(const ServerMessage& error) {
+    const std::string& code = error.sqlState;
+    const bool missingOrChanged =
+        code == "0A000" || code == "3F000" || code == "XX000" || (code.starts_with("42") && code != "42501");
+    return missingOrChanged && error.context.empty();
+}
+
+Error unavailable(std::string cause) {
+    return {.status = 503, .cause = std::move(cause), .fix = "Try again shortly.", .headers = {{"Retry-After", "1"}}};
+}
+
+Error internalError(std::string_view place, std::string_view text) {
+    const auto reference = Poco::UUIDGenerator::defaultGenerator().createRandom().toString();
+    spdlog::error("{}: {} (reference {})", place, text, reference);
+    return {.status = 500,
+            .cause = "The call failed on the server.",
+            .fix = "The server's log has the cause, under this reference.",
+            .reference = reference};
+}
+
+}  // namespace howdah::host

@@ -1,0 +1,132 @@
+#include "call/result_writer.hpp"
+
+#include "values/literal_reader.hpp"
+
+#include <howdah/json.hpp>
+
+namespace howdah::host {
+namespace {
+
+/// Until this much is written, a failure can still get a response of its own.
+constexpr std::size_t drainSize = std::size_t{256} << 10U;
+constexpr std::size_t mostWarnings = 16;
+
+Content formOf(const Call& call) {
+    const Content content = call.routine.plan->content();
+    return !call.plain && (content == Content::text || content == Content::bytes) ? Content::json : content;
+}
+
+std::string_view newLineOf(const RawFormat& raw) {
+    if (raw.newLine) return *raw.newLine;
+    return raw.separator.empty() ? "" : "\n";
+}
+
+}  // namespace
+
+ResultWriter::ResultWriter(Call& call)
+    : call_(call), plan_(*call.routine.plan), out_(call.output), start_(out_.size()), content_(formOf(call)) {}
+
+bool ResultWriter::take(std::size_t step, PGresult* result, bool last) {
+    const Step& described = call_.routine.steps[step];
+    if (described.skipped || content_ == Content::nothing) return true;
+    const RowFormat& format = plan_.format(step);
+    try {
+        if (!std::exchange(progress_.inStep, true)) {
+            if (described.result.row != Result::Row::none && !format.matches(result)) throw ShapeChanged();
+            beginStep(described, format);
+        }
+        const int count = described.result.row == Result::Row::none ? 0 : PQntuples(result);
+        for (int row = 0; row < count && (progress_.rows == 0 || !described.result.single); ++row) {
+            writeRow(described, format, result, row);
+            ++progress_.rows;
+            ++progress_.rowsSinceDrain;
+        }
+        if (last) endStep(described, result);
+    } catch (const ShapeChanged&) {
+        refusal_ = Refusal::shapeChanged;
+    }
+    if (!drained_ && out_.size() - start_ > call_.maxResultSize) refusal_ = Refusal::tooLarge;
+    return refusal_ == Refusal::none;
+}
+
+void ResultWriter::beginStep(const Step& step, const RowFormat& format) {
+    progress_.rows = 0;
+    if (call_.routine.keyed) {
+        out_ += progress_.members++ == 0 ? '{' : ',';
+        json::Writer(out_).key(step.key);
+    }
+    if (content_ == Content::raw && call_.routine.raw.columnNames) format.appendRawHeader(out_, call_.routine.raw);
+    if (content_ == Content::json && step.result.row != Result::Row::none && step.result.isList()) out_ += '[';
+}
+
+void ResultWriter::writeRow(const Step& step, const RowFormat& format, const PGresult* result, int row) {
+    const bool alone = !step.result.isList() && !call_.routine.keyed;
+    if (alone && step.result.row == Result::Row::value && PQgetisnull(result, row, 0) == 1) {
+        progress_.null = true;
+        return;
+    }
+    switch (content_) {
+    case Content::raw:
+        if (progress_.rows > 0 || call_.routine.raw.columnNames) out_ += newLineOf(call_.routine.raw);
+        format.appendRaw(out_, result, row, call_.routine.raw);
+        break;
+    case Content::text:
+        out_ += cell(result, row, 0);
+        break;
+    case Content::bytes:
+        if (PQgetisnull(result, row, 0) == 0) appendBytes(out_, cell(result, row, 0));
+        break;
+    default:
+        if (progress_.rows > 0) out_ += ',';
+        format.appendJson(out_, result, row);
+    }
+}
+
+void ResultWriter::endStep(const Step& step, PGresult* result) {
+    progress_.inStep = false;
+    if (step.result.row == Result::Row::none) {
+        const std::string_view affected = PQcmdTuples(result);
+        out_ += affected.empty() ? "-1" : affected;
+    } else if (step.result.isList()) {
+        if (content_ == Content::json) out_ += ']';
+    } else if (progress_.rows == 0 && call_.routine.keyed) {
+        out_ += "null";
+    } else if (progress_.rows == 0) {
+        progress_.null = true;
+    }
+}
+
+Outcome::Kind ResultWriter::finish() {
+    if (call_.routine.keyed) out_ += progress_.members == 0 ? "{}" : "}";
+    return progress_.null && out_.size() == start_ ? Outcome::Kind::null : Outcome::Kind::written;
+}
+
+void ResultWriter::notice(const ServerMessage& message) {
+    if (message.raised && message.severity == "WARNING" && warnings_.size() < mostWarnings) {
+        warnings_.push_back(message.text);
+    }
+}
+
+bool ResultWriter::restart() {
+    if (drained_) return false;
+    out_.resize(start_);
+    progress_ = {};
+    refusal_ = Refusal::none;
+    warnings_.clear();
+    return true;
+}
+
+bool ResultWriter::full() const {
+    // Between steps there may be nothing left to write, and the end of a result must wait for the commit.
+    if (!call_.drain || !progress_.inStep) return false;
+    const auto rows = plan_.policy().bufferRows;
+    return out_.size() >= drainSize || (rows > 0 && progress_.rowsSinceDrain >= rows);
+}
+
+Task<bool> ResultWriter::drain() {
+    drained_ = true;
+    progress_.rowsSinceDrain = 0;
+    return call_.drain();
+}
+
+}  // namespace howdah::host

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "call/plan.hpp"
+#include "db/job.hpp"
+
+#include <howdah/call.hpp>
+
+namespace howdah::host {
+
+/// Writes a call's result into its output as the rows arrive.
+class ResultWriter final : public RowSink {
+public:
+    enum class Refusal { none, shapeChanged, tooLarge };
+
+    explicit ResultWriter(Call& call);
+
+    bool take(std::size_t step, PGresult* result, bool last) override;
+    void notice(const ServerMessage& message) override;
+    bool restart() override;
+    bool full() const override;
+    Task<bool> drain() override;
+
+    /// Ends the result, once the job is done.
+    Outcome::Kind finish();
+    Refusal refusal() const { return refusal_; }
+    bool drained() const { return drained_; }
+    std::vector<std::string> takeWarnings() { return std::move(warnings_); }
+
+private:
+    void beginStep(const Step& step, const RowFormat& format);
+    void writeRow(const Step& step, const RowFormat& format, const PGresult* result, int row);
+    void endStep(const Step& step, PGresult* result);
+
+    Call& call_;
+    const Plan& plan_;
+    std::string& out_;
+    /// Where the result starts in the output.
+    std::size_t start_;
+    Content content_;
+
+    struct Progress {
+        bool inStep = false;
+        std::size_t rows = 0;
+        std::size_t rowsSinceDrain = 0;
+        std::size_t members = 0;
+        bool null = false;
+    } progress_;
+    bool drained_ = false;
+    Refusal refusal_ = Refusal::none;
+    std::vector<std::string> warnings_;
+};
+
+}  // namespace howdah::host

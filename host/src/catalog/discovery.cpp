@@ -1,0 +1,148 @@
+#include "catalog/discovery.hpp"
+
+#include "catalog/function_draft.hpp"
+#include "values/to_literal.hpp"
+
+#include <howdah/json.hpp>
+#include <howdah/text.hpp>
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+namespace howdah::host {
+namespace {
+
+constexpr auto routinesQuery = R"(
+with trusted as materialized (
+    select r.oid from pg_roles r, pg_database db
+    where db.datname = current_database()
+      and (r.rolsuper or r.oid = db.datdba or r.rolname = 'pg_database_owner' or r.rolname = any ($1::name[])
+           or pg_has_role(r.oid, current_user, 'member')))
+select p.oid, p.oid::regprocedure, n.nspname, p.proname, d.description, p.prokind, p.provolatile, p.proisstrict,
+       p.proretset, p.prorettype, p.pronargdefaults,
+       array_to_string(coalesce(p.proallargtypes, p.proargtypes::oid[]), ' '),
+       array_to_string(p.proargmodes, ''), to_json(p.proargnames),
+       case when p.pronargdefaults > 0 and (p.provariadic <> 0 or p.proargnames is null or '' = any (p.proargnames))
+            then to_json(array(select pg_get_function_arg_default(p.oid, i)
+                               from generate_series(1, coalesce(cardinality(p.proallargtypes), p.pronargs)) i)) end,
+       case when p.proowner not in (select oid from trusted) then pg_get_userbyid(p.proowner) end,
+       p.prolang in (select oid from pg_language where lanname in ('c', 'internal'))
+from pg_description d
+join pg_proc p on p.oid = d.objoid
+join pg_namespace n on n.oid = p.pronamespace
+where d.classoid = 'pg_proc'::regclass and n.nspname !~ '^pg_' and n.nspname <> 'information_schema')";
+
+enum RoutineColumn {
+    oidAt,
+    placeAt,
+    schemaAt,
+    nameAt,
+    commentAt,
+    kindAt,
+    volatilityAt,
+    strictAt,
+    setAt,
+    resultAt,
+    defaultCountAt,
+    typesAt,
+    modesAt,
+    namesAt,
+    defaultsAt,
+    untrustedOwnerAt,
+    nativeAt,
+};
+
+// A row's xmin changes with the row. What is built in, and temporary tables, which come and go, are left out.
+constexpr auto versionQuery = R"(
+with lasting as (select oid, xmin from pg_namespace where nspname !~ '^pg_(toast|temp)')
+select (select sum(hashint8(oid::int8 # (xmin::text::int8 << 31))) from pg_proc
+        where oid >= 16384 and pronamespace in (select oid from lasting)),
+       (select sum(hashint8(objoid::int8 # (xmin::text::int8 << 31))) from pg_description where objoid >= 16384),
+       (select sum(hashint8(oid::int8 # (xmin::text::int8 << 31))) from pg_type
+        where oid >= 16384 and typnamespace in (select oid from lasting)),
+       (select sum(hashint8(attrelid::int8 # (a.xmin::text::int8 << 31))) from pg_attribute a
+        join pg_class c on c.oid = attrelid where attrelid >= 16384 and attnum > 0 and relpersistence <> 't'),
+       (select sum(hashint8(oid::int8 # (xmin::text::int8 << 31))) from lasting),
+       (select sum(hashtext(xmin::text)) from pg_enum),
+       (select sum(hashtext(xmin::text)) from pg_cast),
+       (select sum(hashtext(xmin::text)) from pg_auth_members),
+       (select sum(hashtext(row(oid, rolname, rolsuper, rolinherit)::text)) from pg_roles),
+       (select row(oid, datdba, shobj_description(oid, 'pg_database')) from pg_database
+        where datname = current_database()))";
+
+bool matchesAny(const std::vector<std::string>& patterns, const char* name) {
+    return std::ranges::any_of(patterns, [&](const auto& pattern) { return fnmatch(pattern.c_str(), name, 0) == 0; });
+}
+
+std::vector<json::Value> listAt(const PGresult* rows, int row, int column) {
+    const auto text = cell(rows, row, column);
+    return text.empty() ? std::vector<json::Value>() : json::Value(text).elements();
+}
+
+PgFunction readFunction(const PGresult* rows, int row) {
+    const auto text = [&](int column) { return std::string(cell(rows, row, column)); };
+    PgFunction function{
+        .oid = parseOid(text(oidAt)),
+        .place = text(placeAt),
+        .schema = text(schemaAt),
+        .name = text(nameAt),
+        .comment = text(commentAt),
+        .kind = text(kindAt).front(),
+        .volatility = text(volatilityAt).front(),
+        .strict = text(strictAt) == "t",
+        .returnsSet = text(setAt) == "t",
+        .native = text(nativeAt) == "t",
+        .resultType = parseOid(text(resultAt)),
+        .defaultCount = parseCount(text(defaultCountAt)).value_or(0),
+        .untrustedOwner = text(untrustedOwnerAt),
+    };
+    const auto modes = cell(rows, row, modesAt);
+    const auto names = listAt(rows, row, namesAt);
+    const auto defaults = listAt(rows, row, defaultsAt);
+    for (const auto type : words(cell(rows, row, typesAt))) {
+        const auto i = function.arguments.size();
+        function.arguments.push_back({i < names.size() ? names[i].string() : "", parseOid(type),
+                                      i < modes.size() ? modes[i] : 'i',
+                                      i < defaults.size() ? defaults[i].string() : ""});
+    }
+    return function;
+}
+
+}  // namespace
+
+std::vector<Draft> discoverRoutines(BlockingConnection& database, TypeStore& types, const DiscoveryFilter& filter) {
+    const std::vector<Literal> owners(filter.trustedOwners.begin(), filter.trustedOwners.end());
+    const auto rows = database.query(routinesQuery, {arrayLiteral(owners)});
+
+    std::vector<PgFunction> functions;
+    std::vector<Oid> used;
+    for (int row = 0; row < PQntuples(rows.get()); ++row) {
+        const char* schema = PQgetvalue(rows.get(), row, schemaAt);
+        if (matchesAny(filter.excludedSchemas, schema)) continue;
+        if (!filter.schemas.empty() && !matchesAny(filter.schemas, schema)) continue;
+        const auto& function = functions.emplace_back(readFunction(rows.get(), row));
+        used.push_back(function.resultType);
+        for (const auto& argument : function.arguments) used.push_back(argument.type);
+    }
+    types.load(database, std::move(used));
+
+    std::vector<Draft> drafts;
+    drafts.reserve(functions.size());
+    for (const auto& function : functions) drafts.push_back(draftOf(function, types));
+    return drafts;
+}
+
+const std::string& SchemaVersion::read(BlockingConnection& database) {
+    // While the snapshot stands still, nothing at all has committed.
+    std::string snapshot(cell(database.query("select pg_current_snapshot()").get(), 0, 0));
+    if (snapshot != snapshot_) {
+        const auto row = database.query(versionQuery);
+        version_.clear();
+        for (int i = 0; i < PQnfields(row.get()); ++i) version_.append(cell(row.get(), 0, i)).push_back(' ');
+        snapshot_ = std::move(snapshot);
+    }
+    return version_;
+}
+
+}  // namespace howdah::host

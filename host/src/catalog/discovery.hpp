@@ -1,0 +1,33 @@
+#pragma once
+
+#include "catalog/type_store.hpp"
+#include "comments/draft.hpp"
+#include "db/blocking.hpp"
+
+#include <string>
+#include <vector>
+
+namespace howdah::host {
+
+/// Which of the database's routines count.
+struct DiscoveryFilter {
+    /// Names, in which `*` stands for any run of characters. With no `schemas`, all count.
+    std::vector<std::string> schemas;
+    std::vector<std::string> excludedSchemas;
+    std::vector<std::string> trustedOwners;
+};
+
+/// The functions and procedures that have a comment.
+std::vector<Draft> discoverRoutines(BlockingConnection& database, TypeStore& types, const DiscoveryFilter& filter);
+
+/// Changes whenever something that a catalog is made from has, and costs little to ask for again and again.
+class SchemaVersion {
+public:
+    const std::string& read(BlockingConnection& database);
+
+private:
+    std::string snapshot_;
+    std::string version_;
+};
+
+}  // namespace howdah::host

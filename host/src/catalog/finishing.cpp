@@ -1,0 +1,112 @@
+#include "catalog/finishing.hpp"
+
+#include "values/to_literal.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace howdah::host {
+namespace {
+
+using Origin = Parameter::Origin;
+
+void finishResults(Draft& draft) {
+    Routine& routine = draft.routine;
+    if (draft.discardsResult) routine.keyed = false;
+    if (routine.keyed && routine.raw.enabled) {
+        throw Fault("@raw needs one result, but the file has several statements.",
+                    "Remove @raw, or keep one statement.");
+    }
+    for (auto& step : routine.steps) {
+        step.skipped = step.skipped || draft.discardsResult;
+        Result& result = step.result;
+        result.single = result.single && result.set;
+        // A file's only column is its value, but a composite one is a row like any other.
+        if (result.row == Result::Row::value && result.columns.front().type->kind == Type::Kind::composite) {
+            result.row = Result::Row::object;
+        }
+        shapeColumns(result, draft.nested);
+        for (auto& column : result.columns) {
+            column.viaToJson = column.type->castsToJson && step.wrappable && !routine.raw.enabled;
+        }
+    }
+}
+
+void finishHeaders(Draft& draft) {
+    auto& parameters = draft.routine.parameters;
+    draft.policy.headersInContext = draft.headers == Draft::Headers::context;
+    auto index = draft.headersParameter;
+    const auto usual = std::ranges::find_if(parameters, [](const Parameter& each) {
+        return (each.sqlName == "_headers" || each.name == "_headers") && each.optional;
+    });
+    if (!index && usual != parameters.end()) index = usual - parameters.begin();
+    if (index && draft.headers == Draft::Headers::parameter) parameters[*index].origin = Origin::headers;
+}
+
+void finishParameters(Routine& routine, DatabaseInspector& database) {
+    std::unordered_set<std::string_view> names;
+    for (auto& parameter : routine.parameters) {
+        if (!names.insert(parameter.name).second) {
+            throw Fault(fmt::format("Two parameters have the API name \"{}\".", parameter.name),
+                        fmt::format("Rename one, as in @param {} other.", parameter.sqlName));
+        }
+        if (!parameter.fallback || !*parameter.fallback) continue;
+        std::optional<std::string> objection;
+        try {
+            parameter.fallback = literalFromText(*parameter.type, **parameter.fallback);
+            objection = database.objection(*parameter.type, parameter.fallback->value_or(""));
+        } catch (const BadValue& error) {
+            objection = error.what();
+        }
+        if (objection) {
+            throw Fault(fmt::format("The default of {} does not fit its type: {}.", parameter.sqlName, *objection),
+                        "Correct the @param line.");
+        }
+    }
+}
+
+Endpoint::Input inputOf(const Draft& draft) {
+    const Endpoint& endpoint = draft.routine.endpoint;
+    if (endpoint.bodyParameter) return Endpoint::Input::query;
+    if (draft.statedInput) return *draft.statedInput;
+    if (endpoint.verb == "DELETE") return Endpoint::Input::bodyOrQuery;
+    return endpoint.verb == "GET" ? Endpoint::Input::query : Endpoint::Input::body;
+}
+
+}  // namespace
+
+void shapeColumns(Result& result, bool nested) {
+    if (result.row != Result::Row::object) return;
+    TextMap<int> uses;
+    for (std::size_t position = 1; auto& column : result.columns) {
+        if (column.name.empty() && column.sqlName != "?column?") column.name = camelCase(column.sqlName);
+        if (column.name.empty() || uses.contains(column.name)) column.name = fmt::format("column{}", position);
+        while (uses.contains(column.name)) column.name += '_';
+        uses[column.name] = 1;
+        ++position;
+    }
+    if (nested) return;
+    for (const auto& column : result.columns) {
+        for (const auto& field : column.type->fields) uses[field.name] += field.name == column.name ? 0 : 1;
+    }
+    // A composite whose fields would repeat a key stays an object.
+    for (auto& column : result.columns) {
+        const auto& fields = column.type->fields;
+        column.flattened =
+            !fields.empty() && std::ranges::all_of(fields, [&](auto& field) { return uses[field.name] == 1; });
+    }
+}
+
+void finish(Draft& draft, DatabaseInspector& database) {
+    Routine& routine = draft.routine;
+    draft.complete(routine, database);
+    finishResults(draft);
+    finishHeaders(draft);
+    finishParameters(routine, database);
+    routine.endpoint.exposed = draft.http && !draft.internal;
+    routine.endpoint.input = inputOf(draft);
+}
+
+}  // namespace howdah::host

@@ -1,0 +1,109 @@
+#include "catalog/loader.hpp"
+
+#include "catalog/finishing.hpp"
+#include "catalog/inspector.hpp"
+#include "comments/reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace howdah::host {
+namespace {
+
+void readErrorPolicies(Settings& settings, Defaults& defaults) {
+    for (const auto& name : settings.keys("error_policies")) {
+        const auto key = "error_policies." + name;
+        const auto value = settings.text(key);
+        const auto [policy, sqlState] = cut(name, '.');
+        const auto [status, title] = cut(value, ' ');
+        const auto number = parseCount(status).value_or(0);
+        if (sqlState.size() != 5 || number < 400 || number > 599) {
+            settings.refuse(key, "must be written as in: strict.23505 = 422 That name is taken");
+        }
+        defaults.errorPolicies[std::string(policy)][upper(sqlState)] = {static_cast<int>(number),
+                                                                        std::string(trim(title))};
+    }
+}
+
+std::vector<Draft> collectDrafts(BlockingConnection& database, const CatalogSettings& settings,
+                                 const Extensions& extensions, Snapshot& snapshot) {
+    auto drafts = discoverRoutines(database, snapshot.types, settings.filter);
+    for (const auto& source : extensions.sources) {
+        for (auto& candidate : source->list(snapshot.report)) drafts.push_back({std::move(candidate)});
+    }
+    return drafts;
+}
+
+/// A fault in one view takes the routine out of all, so they are made again until none has a fault.
+void makeViews(const Extensions& extensions, Snapshot& snapshot) {
+    while (true) {
+        Report report;
+        snapshot.views.clear();
+        for (const auto& surface : extensions.surfaces)
+            snapshot.views.push_back(surface->view(snapshot.catalog, report));
+
+        std::unordered_set<std::string> faulty;
+        for (const auto& finding : report.findings) {
+            if (finding.severity == Report::Severity::fault) faulty.insert(finding.place);
+        }
+        const bool again =
+            std::erase_if(snapshot.catalog.routines, [&](auto* each) { return faulty.contains(each->place); }) > 0;
+        for (auto& finding : report.findings) {
+            if (!again || finding.severity == Report::Severity::fault)
+                snapshot.report.findings.push_back(std::move(finding));
+        }
+        if (!again) break;
+    }
+    for (std::size_t i = 0; i < snapshot.views.size(); ++i) {
+        const auto paths = extensions.surfaces[i]->paths();
+        if (paths.empty()) snapshot.openViews.push_back(snapshot.views[i].get());
+        for (const auto& path : paths) snapshot.viewsByPath.emplace(path, snapshot.views[i].get());
+    }
+}
+
+}  // namespace
+
+CatalogSettings::CatalogSettings(Settings& settings)
+    : filter{settings.list("database.schemas"), settings.list("database.exclude_schemas"),
+             settings.list("database.trusted_owners")},
+      defaults{.anonymous = settings.choice("auth.default", {"authenticated", "anonymous"}) == "anonymous",
+               .timeout = settings.duration("database.timeout", std::chrono::seconds(30))},
+      bigNumbersAsStrings(settings.flag("json.big_numbers_as_strings", false)) {
+    readErrorPolicies(settings, defaults);
+}
+
+std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, const CatalogSettings& settings,
+                                             const Extensions& extensions) {
+    auto snapshot = std::make_shared<Snapshot>(settings.bigNumbersAsStrings);
+    DatabaseInspector inspector(database, snapshot->types);
+    for (auto& draft : collectDrafts(database, settings, extensions, *snapshot)) {
+        try {
+            if (!readComment(draft, extensions.vocabulary, settings.defaults, inspector, snapshot->report)) continue;
+            finish(draft, inspector);
+        } catch (const Fault& fault) {
+            snapshot->report.fault(draft.routine.place, fault);
+            continue;
+        }
+        Routine& routine = snapshot->routines.emplace_back(std::move(draft.routine));
+        routine.plan = &snapshot->plans.emplace_back(routine, std::move(draft.signature), std::move(draft.policy));
+        snapshot->catalog.routines.push_back(&routine);
+    }
+    std::ranges::sort(snapshot->catalog.routines, {}, &Routine::place);
+    snapshot->catalog.reservedPaths = extensions.reservedPaths;
+    makeViews(extensions, *snapshot);
+    std::ranges::stable_sort(snapshot->report.findings, {},
+                             [](const Report::Finding& each) { return std::tie(each.place, each.line); });
+    return snapshot;
+}
+
+std::string describe(const Report::Finding& finding) {
+    std::string text = finding.place;
+    if (finding.line > 0) text += fmt::format(":{}", finding.line);
+    if (finding.column > 0) text += fmt::format(":{}", finding.column);
+    text += ": " + finding.cause;
+    return finding.fix.empty() ? text : text + " Fix: " + finding.fix;
+}
+
+}  // namespace howdah::host

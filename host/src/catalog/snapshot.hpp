@@ -1,0 +1,30 @@
+#pragma once
+
+#include "call/plan.hpp"
+#include "catalog/type_store.hpp"
+
+#include <howdah/surface.hpp>
+#include <howdah/text.hpp>
+
+#include <deque>
+#include <memory>
+
+namespace howdah::host {
+
+/// One catalog, with all that it points to and all that is made from it. It never changes once it is published.
+struct Snapshot {
+    explicit Snapshot(bool bigNumbersAsStrings) : types(bigNumbersAsStrings) {}
+
+    TypeStore types;
+    std::deque<Routine> routines;
+    std::deque<Plan> plans;
+    Catalog catalog;
+    Report report;
+
+    std::vector<std::unique_ptr<View>> views;
+    TextMap<const View*> viewsByPath;
+    /// The views that are asked about any other path.
+    std::vector<const View*> openViews;
+};
+
+}  // namespace howdah::host

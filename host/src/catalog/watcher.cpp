@@ -1,0 +1,122 @@
+#include "catalog/watcher.hpp"
+
+#include "io/async.hpp"
+
+#include <spdlog/spdlog.h>
+#include <sys/socket.h>
+
+namespace howdah::host {
+namespace {
+
+constexpr Clock::duration lookInterval = 500ms;
+constexpr Clock::duration catchUpLimit = 5s;
+
+}  // namespace
+
+Watcher::Watcher(const Target& target, const CatalogSettings& settings, const Extensions& extensions)
+    : target_(target),
+      settings_(settings),
+      extensions_(extensions),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+Watcher::~Watcher() {
+    thread_.request_stop();
+    // This ends a query that is waiting on a stalled network.
+    const std::lock_guard lock(mutex_);
+    if (database_) shutdown(database_->socket(), SHUT_RDWR);
+}
+
+void Watcher::reload() {
+    const std::lock_guard lock(mutex_);
+    reloadAsked_ = true;
+    wake_.notify_one();
+}
+
+Task<> Watcher::catchUp() {
+    std::uint64_t ticket = 0;
+    {
+        const std::lock_guard lock(mutex_);
+        ticket = ++looksAsked_;
+        wake_.notify_one();
+    }
+    const auto deadline = Clock::now() + catchUpLimit;
+    while (looksDone_ < ticket && Clock::now() < deadline) co_await sleepFor(5ms);
+}
+
+void Watcher::run(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (!stop.stop_requested()) {
+        const auto asked = looksAsked_;
+        const bool regardless = std::exchange(reloadAsked_, false);
+        lock.unlock();
+        try {
+            look(regardless);
+            if (!std::exchange(lastProblem_, {}).empty()) spdlog::info("The database answers again.");
+            ready_ = true;
+        } catch (const std::exception& error) {
+            if (lastProblem_ != error.what() && !stop.stop_requested()) {
+                spdlog::warn("Cannot load the catalog, and will keep trying: {}", error.what());
+            }
+            lastProblem_ = error.what();
+            disconnect();
+        }
+        looksDone_ = asked;
+        lock.lock();
+        wake_.wait_for(lock, stop, lookInterval, [&] { return reloadAsked_ || looksAsked_ > asked; });
+    }
+}
+
+void Watcher::look(bool regardless) {
+    if (regardless) loadedVersion_.clear();
+    if (!database_) {
+        try {
+            BlockingConnection connection(target_);
+            const std::lock_guard lock(mutex_);
+            database_.emplace(std::move(connection));
+        } catch (const DatabaseError&) {
+            ready_ = false;
+            throw;
+        }
+        schemaVersion_ = {};
+    }
+    // The versions are read first, so that a change during the load shows at the next look.
+    const auto sources = sourcesVersion();
+    auto version = schemaVersion_.read(*database_) + sources;
+    if (version == loadedVersion_) return;
+
+    const auto started = Clock::now();
+    auto snapshot = loadSnapshot(*database_, settings_, extensions_);
+    // A file that changed meanwhile may have been read half-written.
+    if (current() && sourcesVersion() != sources) return;
+    logFindings(*snapshot);
+    const auto count = snapshot->catalog.routines.size();
+    current_ = std::move(snapshot);
+    loadedVersion_ = std::move(version);
+    spdlog::info("Serving {} routines, loaded in {} ms.", count, (Clock::now() - started) / 1ms);
+}
+
+std::string Watcher::sourcesVersion() const {
+    std::string version;
+    for (const auto& source : extensions_.sources) version += source->version() + " ";
+    return version;
+}
+
+/// A finding is logged when it first appears, not again at each reload.
+void Watcher::logFindings(const Snapshot& snapshot) {
+    std::set<std::string> current;
+    for (const auto& finding : snapshot.report.findings) {
+        const auto& text = *current.insert(describe(finding)).first;
+        if (logged_.contains(text)) continue;
+        if (finding.severity == Report::Severity::fault) spdlog::error("Not served: {}", text);
+        if (finding.severity == Report::Severity::warning) spdlog::warn("{}", text);
+        if (finding.severity == Report::Severity::note) spdlog::debug("{}", text);
+    }
+    logged_ = std::move(current);
+}
+
+void Watcher::disconnect() {
+    const std::lock_guard lock(mutex_);
+    database_.reset();
+}
+
+}  // namespace howdah::host

@@ -1,0 +1,66 @@
+#include "db/blocking.hpp"
+
+namespace howdah::host {
+namespace {
+
+/// Errors that say nothing about the statement: connections, conflicts, resources, locks and shutdowns.
+bool isPassing(const ServerMessage& error) {
+    const auto errorClass = error.sqlState.substr(0, 2);
+    return error.endsConnection() || errorClass == "08" || errorClass == "40" || errorClass == "53" ||
+           errorClass == "57" || error.sqlState == "55P03";
+}
+
+}  // namespace
+
+BlockingConnection::BlockingConnection(const Target& target) : handle_(target.connect()) {
+    PQsetNoticeReceiver(
+        handle_.get(), [](void*, const PGresult*) {}, nullptr);
+    checked(PQexec(handle_.get(), "set jit = off; set lock_timeout = '1s'; set statement_timeout = '30s'"), false);
+}
+
+PgResult BlockingConnection::query(const std::string& sql, const std::vector<std::string>& values, Path path) {
+    use(path);
+    return checked(execute(sql, {}, values).release(), false);
+}
+
+PgResult BlockingConnection::attempt(const std::string& sql, std::span<const Oid> types,
+                                     const std::vector<std::string>& values) {
+    use(Path::usual);
+    return checked(execute(sql, types, values).release(), true);
+}
+
+PgResult BlockingConnection::describe(const std::string& sql, std::span<const Oid> types) {
+    use(Path::usual);
+    auto parsed =
+        checked(PQprepare(handle_.get(), "", sql.c_str(), static_cast<int>(types.size()), types.data()), true);
+    if (PQresultStatus(parsed.get()) == PGRES_FATAL_ERROR) return parsed;
+    return checked(PQdescribePrepared(handle_.get(), ""), true);
+}
+
+void BlockingConnection::use(Path path) {
+    if (path == path_) return;
+    const char* sql = path == Path::usual ? "reset search_path" : "set search_path = pg_catalog, pg_temp";
+    checked(PQexec(handle_.get(), sql), false);
+    path_ = path;
+}
+
+PgResult BlockingConnection::execute(const std::string& sql, std::span<const Oid> types,
+                                     const std::vector<std::string>& values) {
+    std::vector<const char*> pointers;
+    pointers.reserve(values.size());
+    for (const auto& value : values) pointers.push_back(value.c_str());
+    return PgResult(PQexecParams(handle_.get(), sql.c_str(), static_cast<int>(values.size()),
+                                 types.empty() ? nullptr : types.data(), pointers.data(), nullptr, nullptr, 0));
+}
+
+PgResult BlockingConnection::checked(PGresult* raw, bool ownErrorsPass) {
+    PgResult result(raw);
+    if (!result) throw DatabaseError("the connection to the database broke");
+    if (PQresultStatus(raw) == PGRES_FATAL_ERROR) {
+        const ServerMessage error(raw);
+        if (!ownErrorsPass || isPassing(error)) throw DatabaseError(error.text);
+    }
+    return result;
+}
+
+}  // namespace howdah::host

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "db/libpq.hpp"
+#include "db/target.hpp"
+
+#include <howdah/type.hpp>
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace howdah::host {
+
+/// A connection for work off the event loops, such as loading the catalog. Calls throw DatabaseError.
+class BlockingConnection {
+public:
+    /// The search path for our own queries, on which nobody can put a look-alike function or operator.
+    enum class Path { catalogOnly, usual };
+
+    explicit BlockingConnection(const Target& target);
+
+    PgResult query(const std::string& sql, const std::vector<std::string>& values = {}, Path path = Path::catalogOnly);
+    /// For a statement that may be wrong: an error that is the statement's own is returned, not thrown.
+    PgResult attempt(const std::string& sql, std::span<const Oid> types, const std::vector<std::string>& values);
+    /// The same, but the statement is only described.
+    PgResult describe(const std::string& sql, std::span<const Oid> types);
+
+    int socket() const { return PQsocket(handle_.get()); }
+
+private:
+    void use(Path path);
+    PgResult execute(const std::string& sql, std::span<const Oid> types, const std::vector<std::string>& values);
+    static PgResult checked(PGresult* raw, bool ownErrorsPass);
+
+    PgConnection handle_;
+    Path path_ = Path::usual;
+};
+
+}  // namespace howdah::host

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "db/batcher.hpp"
+#include "db/job.hpp"
+#include "db/pool.hpp"
+
+namespace howdah::host {
+
+/// Runs jobs on one event loop's share of the pool.
+class Executor {
+public:
+    Executor(const LoopExecutor& loop, const Target& target, std::size_t connections, std::size_t mostJobs)
+        : pool_(loop, target, connections), batcher_(loop, pool_), mostJobs_(mostJobs) {}
+
+    /// Sets the job's ending.
+    Task<> run(Job& job);
+    /// Lets go of the connections, so that the event loop can run out of work.
+    void close() { pool_.close(); }
+
+private:
+    Task<> runAlone(Job& job);
+
+    Pool pool_;
+    Batcher batcher_;
+    std::size_t mostJobs_;
+    std::size_t jobs_ = 0;
+};
+
+}  // namespace howdah::host

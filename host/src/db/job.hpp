@@ -1,0 +1,89 @@
+#pragma once
+
+#include "db/libpq.hpp"
+#include "db/reputation.hpp"
+#include "db/statement.hpp"
+#include "io/clock.hpp"
+
+#include <howdah/routine.hpp>
+#include <howdah/task.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace howdah::host {
+
+/// Takes a job's results as they arrive.
+class RowSink {
+public:
+    /// Some or all of a step's rows; `last` marks its end. False stops the job.
+    virtual bool take(std::size_t step, PGresult* result, bool last) = 0;
+    virtual void notice(const ServerMessage& /*message*/) {}
+    /// Forgets everything, so that the job can run again. False if some of it has been passed on.
+    virtual bool restart() = 0;
+    /// Whether drain() should be awaited before it is given more.
+    virtual bool full() const { return false; }
+    /// False if nobody is left to take the output.
+    virtual Task<bool> drain() { co_return true; }
+
+protected:
+    ~RowSink() = default;
+};
+
+/// How a job ended.
+struct Ending {
+    enum class Kind {
+        done,
+        /// See `error`.
+        failed,
+        /// The sink stopped it.
+        refused,
+        timedOut,
+        abandoned,
+        /// Too many calls are waiting.
+        busy,
+        /// There is no connection to be had.
+        unavailable,
+        /// The connection broke.
+        lost,
+    };
+    enum class Effect { none, committed, unknown };
+
+    Kind kind = Kind::done;
+    Effect effect = Effect::none;
+    ServerMessage error;
+    /// The step that `error` belongs to, if any.
+    std::optional<std::size_t> step;
+};
+
+/// What the executor runs: statements that form one transaction.
+struct Job {
+    Job(RowSink& results, Clock::time_point due) : sink(results), deadline(due) {}
+
+    RowSink& sink;
+    Clock::time_point deadline;
+    const GiveUpTime* giveUp = nullptr;
+
+    std::vector<Command> steps;
+    Transaction transaction = Transaction::readOnly;
+    /// Instead of a plain BEGIN.
+    const Statement* begin = nullptr;
+    /// Names and values in turn, set for this job alone.
+    std::vector<std::string> settings;
+    /// The role among the settings, if any. PostgreSQL checks some rights when it prepares, so each role has its own.
+    std::string_view role;
+    /// Null for a job that never shares a connection.
+    Reputation* reputation = nullptr;
+
+    Ending ending;
+
+    /// Why the job should not go on, if so.
+    std::optional<Ending::Kind> overdue(Clock::time_point now) const {
+        if (giveUp != nullptr && now >= giveUp->load(std::memory_order_relaxed)) return Ending::Kind::abandoned;
+        if (now >= deadline) return Ending::Kind::timedOut;
+        return std::nullopt;
+    }
+};
+
+}  // namespace howdah::host

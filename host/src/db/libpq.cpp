@@ -1,0 +1,23 @@
+#include "db/libpq.hpp"
+
+#include <howdah/text.hpp>
+
+namespace howdah::host {
+
+ServerMessage::ServerMessage(const PGresult* result) {
+    const auto field = [&](int code) {
+        const char* value = PQresultErrorField(result, code);
+        return std::string_view(value != nullptr ? value : "");
+    };
+    sqlState = field(PG_DIAG_SQLSTATE);
+    severity = field(PG_DIAG_SEVERITY_NONLOCALIZED);
+    text = sqlState.empty() ? trim(PQresultErrorMessage(result)) : field(PG_DIAG_MESSAGE_PRIMARY);
+    detail = field(PG_DIAG_MESSAGE_DETAIL);
+    hint = field(PG_DIAG_MESSAGE_HINT);
+    context = field(PG_DIAG_CONTEXT);
+    position = parseCount(field(PG_DIAG_STATEMENT_POSITION)).value_or(0);
+    const auto origin = field(PG_DIAG_SOURCE_FUNCTION);
+    raised = origin == "exec_stmt_raise" || origin == "exec_stmt_assert";
+}
+
+}  // namespace howdah::host

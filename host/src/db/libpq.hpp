@@ -1,0 +1,47 @@
+#pragma once
+
+#include <libpq-fe.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace howdah::host {
+
+template <auto release>
+struct Releaser {
+    template <typename T>
+    void operator()(T* handle) const {
+        release(handle);
+    }
+};
+
+using PgConnection = std::unique_ptr<PGconn, Releaser<PQfinish>>;
+using PgResult = std::unique_ptr<PGresult, Releaser<PQclear>>;
+
+/// Empty for NULL.
+inline std::string_view cell(const PGresult* result, int row, int column) {
+    return {PQgetvalue(result, row, column), static_cast<std::size_t>(PQgetlength(result, row, column))};
+}
+
+/// An error or a notice from PostgreSQL.
+struct ServerMessage {
+    ServerMessage() = default;
+    explicit ServerMessage(const PGresult* result);
+
+    /// Never translated: ERROR, FATAL, WARNING and so on.
+    std::string severity;
+    /// Empty if libpq made the error up, as when the connection broke.
+    std::string sqlState;
+    std::string text;
+    std::string detail;
+    std::string hint;
+    std::string context;
+    std::size_t position = 0;
+    /// It comes from RAISE or ASSERT, so an author wrote it.
+    bool raised = false;
+
+    bool endsConnection() const { return severity != "ERROR"; }
+};
+
+}  // namespace howdah::host

@@ -1,0 +1,67 @@
+#include "db/target.hpp"
+
+#include <howdah/text.hpp>
+
+#include <cstdlib>
+#include <vector>
+
+namespace howdah::host {
+namespace {
+
+using Options = std::unique_ptr<PQconninfoOption, Releaser<PQconninfoFree>>;
+
+// As start-up options these outrank the database's and the role's settings, and survive RESET ALL.
+// With the last one, PostgreSQL stops a statement whose connection is gone, even if a cancel request was lost.
+constexpr std::string_view pinnedSettings =
+    " -c TimeZone=UTC -c DateStyle=ISO,MDY -c IntervalStyle=postgres -c extra_float_digits=1 -c bytea_output=hex"
+    " -c client_connection_check_interval=500";
+
+void addMissing(std::map<std::string, std::string>& options, const Options& from, std::string_view only = {}) {
+    for (const auto* option = from.get(); option != nullptr && option->keyword != nullptr; ++option) {
+        const bool wanted = only.empty() || only == option->keyword;
+        if (wanted && option->val != nullptr) options.emplace(option->keyword, option->val);
+    }
+}
+
+}  // namespace
+
+Target::Target(const std::string& url) {
+    const Options parsed(PQconninfoParse(url.c_str(), nullptr));
+    if (!parsed) throw std::invalid_argument("not a connection string");
+    addMissing(options_, parsed);
+    const Options environment(PQconndefaults());
+    addMissing(options_, environment, "options");
+    addMissing(options_, environment, "connect_timeout");
+
+    options_.insert({{"connect_timeout", "5"},
+                     {"fallback_application_name", "howdah"},
+                     {"keepalives_idle", "10"},
+                     {"keepalives_interval", "5"},
+                     {"keepalives_count", "3"}});
+    options_["client_encoding"] = "UTF8";
+    options_["options"] += pinnedSettings;
+}
+
+PgConnection Target::connect() const {
+    std::vector<const char*> keywords;
+    std::vector<const char*> values;
+    for (const auto& [keyword, value] : options_) {
+        keywords.push_back(keyword.c_str());
+        values.push_back(value.c_str());
+    }
+    keywords.push_back(nullptr);
+    values.push_back(nullptr);
+
+    PgConnection connection(PQconnectdbParams(keywords.data(), values.data(), 0));
+    if (PQstatus(connection.get()) != CONNECTION_OK) {
+        throw DatabaseError(std::string(trim(PQerrorMessage(connection.get()))));
+    }
+    return connection;
+}
+
+void Target::clearFormatVariables() {
+    unsetenv("PGTZ");
+    unsetenv("PGDATESTYLE");
+}
+
+}  // namespace howdah::host

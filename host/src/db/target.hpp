@@ -1,0 +1,32 @@
+#pragma once
+
+#include "db/libpq.hpp"
+
+#include <map>
+#include <stdexcept>
+#include <string>
+
+namespace howdah::host {
+
+/// The database cannot be reached, or the connection to it broke.
+struct DatabaseError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Where to connect and as whom, with the output formats pinned.
+class Target {
+public:
+    /// Takes any libpq connection string or URI. Throws std::invalid_argument, which never repeats the text.
+    explicit Target(const std::string& url);
+
+    /// Blocks, for at most connect_timeout on each host. Throws DatabaseError.
+    PgConnection connect() const;
+
+    /// libpq sends these variables after the pinned formats, so they would win. Call it before any thread starts.
+    static void clearFormatVariables();
+
+private:
+    std::map<std::string, std::string> options_;
+};
+
+}  // namespace howdah::host

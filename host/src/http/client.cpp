@@ -1,0 +1,71 @@
+#include "http/client.hpp"
+
+#include "call/errors.hpp"
+
+namespace howdah::host {
+
+Client::Client(Socket socket, const Limits& limits, const bool& closing)
+    : limits_(limits), stream_(std::move(socket)), parser_(limits), responder_(stream_, limits, closing) {}
+
+Task<> Client::serve(const Handler& handler) {
+    bool more = true;
+    while (more) {
+        parser_.reset();
+        responder_.reset(false, true, false);
+        idle_ = true;
+        stream_.deadline = Clock::now() + limits_.idleTimeout;
+        Reading state = Reading::incomplete;
+        while ((state = parse()) == Reading::incomplete) {
+            if (parser_.takeExpectation()) {
+                co_await stream_.write("HTTP/1.1 100 Continue\r\n\r\n", {}, limits_.clientTimeout);
+                stream_.deadline = Clock::now() + limits_.clientTimeout;
+            } else {
+                co_await stream_.fill();
+            }
+        }
+        if (state == Reading::over) break;
+
+        stream_.deadline = never;
+        if (state == Reading::complete) {
+            responder_.reset(parser_.keepAlive(), parser_.isHttp11(), request().method == "HEAD");
+            // Requests that were sent ahead wait in the socket, so that they take no more memory here.
+            if (stream_.input().empty()) stream_.readAhead();
+            try {
+                co_await handler(*this);
+            } catch (const std::exception& error) {
+                if (responder_.started()) stream_.abort();
+                responder_.response.fail(internalError("A request", error.what()));
+            }
+        }
+        more = responder_.finishNow();
+        if (!more) more = co_await responder_.finish();
+        more = more && responder_.keepAlive();
+    }
+    co_await stream_.close(responder_.started() && (parser_.failure() || !stream_.input().empty()));
+}
+
+Client::Reading Client::parse() {
+    if (const auto input = stream_.input(); !input.empty()) {
+        stream_.consume(parser_.feed(input));
+        if (parser_.failure()) {
+            responder_.response.fail(*parser_.failure());
+            return Reading::refused;
+        }
+        const bool wasIdle = std::exchange(idle_, false);
+        if (parser_.done()) return Reading::complete;
+        if (wasIdle) stream_.deadline = Clock::now() + limits_.clientTimeout;
+    }
+    if (!stream_.ended() && !timedOut_) return Reading::incomplete;
+    if (idle_) return Reading::over;
+    responder_.response.fail(timedOut_ ? Error{.status = 408, .cause = "The request took too long to arrive."}
+                                       : Error{.status = 400, .cause = "The request ended before it was complete."});
+    return Reading::refused;
+}
+
+void Client::sweep(Clock::time_point now, Clock::time_point idleUntil) {
+    if (now < stream_.deadline && !(idle_ && now >= idleUntil)) return;
+    timedOut_ = true;
+    stream_.interrupt();
+}
+
+}  // namespace howdah::host

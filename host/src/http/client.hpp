@@ -1,0 +1,40 @@
+#pragma once
+
+#include "http/request_parser.hpp"
+#include "http/responder.hpp"
+#include "http/stream.hpp"
+
+#include <functional>
+
+namespace howdah::host {
+
+/// One client's connection, which carries its requests in turn.
+class Client {
+public:
+    /// Fills in the response to the request that has been read.
+    using Handler = std::function<Task<>(Client&)>;
+
+    Client(Socket socket, const Limits& limits, const bool& closing);
+
+    Task<> serve(const Handler& handler);
+    /// Called now and then, to enforce the time limits. An idle connection is closed after `idleUntil` at the latest.
+    void sweep(Clock::time_point now, Clock::time_point idleUntil);
+
+    Request& request() { return parser_.request(); }
+    Responder& responder() { return responder_; }
+    Stream& stream() { return stream_; }
+
+private:
+    enum class Reading { incomplete, complete, refused, over };
+
+    Reading parse();
+
+    const Limits& limits_;
+    Stream stream_;
+    RequestParser parser_;
+    Responder responder_;
+    bool idle_ = true;
+    bool timedOut_ = false;
+};
+
+}  // namespace howdah::host

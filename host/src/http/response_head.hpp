@@ -1,0 +1,20 @@
+#pragma once
+
+#include <howdah/http.hpp>
+
+#include <string>
+
+namespace howdah::host {
+
+struct Framing {
+    enum class Body { counted, chunked, untilClose };
+
+    Body body = Body::counted;
+    bool keepAlive = true;
+    bool http11 = true;
+};
+
+/// Appends the status line and the header fields, with the blank line after them.
+void appendHead(std::string& out, const Response& response, Framing framing);
+
+}  // namespace howdah::host

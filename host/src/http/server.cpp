@@ -1,0 +1,113 @@
+#include "http/server.hpp"
+
+#include "http/event_loop.hpp"
+
+#include <spdlog/spdlog.h>
+#include <sys/resource.h>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/signal_set.hpp>
+
+#include <deque>
+#include <thread>
+
+namespace howdah::host {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+void raiseFileLimit() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+/// Deals connections out to the event loops. It runs on the first.
+class Listener {
+public:
+    Listener(const ListenAddress& address, std::deque<EventLoop>& loops)
+        : loops_(loops), acceptor_(loops.front().context()) {
+        const auto shown = address.host.find(':') == std::string::npos ? address.host : "[" + address.host + "]";
+        try {
+            acceptor_ = tcp::acceptor(loops.front().context(), {asio::ip::make_address(address.host), address.port});
+            acceptor_.non_blocking(true);
+        } catch (const boost::system::system_error& error) {
+            throw StartupError(fmt::format("Cannot listen on {}:{}: {}. Free the port, or change [server] listen.",
+                                           shown, address.port, error.code().message()));
+        }
+        spdlog::info("Listening on http://{}:{}", shown, acceptor_.local_endpoint().port());
+    }
+
+    Task<> run() {
+        bool failing = false;
+        while (acceptor_.is_open()) {
+            error_code error = acceptWaiting();
+            const bool failed = error != asio::error::would_block;
+            if (failed && !failing)
+                spdlog::warn("Cannot accept a connection, and will keep trying: {}", error.message());
+            failing = failed;
+            if (failed) {
+                co_await sleepFor(50ms);
+            } else {
+                co_await acceptor_.async_wait(tcp::acceptor::wait_read,
+                                              asio::redirect_error(asio::use_awaitable, error));
+            }
+        }
+    }
+
+    /// The connections that the kernel has taken already are still served.
+    void close() {
+        acceptWaiting();
+        acceptor_.close();
+    }
+
+private:
+    error_code acceptWaiting() {
+        for (error_code error;; next_ = (next_ + 1) % loops_.size()) {
+            Socket socket = acceptor_.accept(loops_[next_].context(), error);
+            if (error) return error;
+            loops_[next_].adopt(std::move(socket));
+        }
+    }
+
+    std::deque<EventLoop>& loops_;
+    tcp::acceptor acceptor_;
+    std::size_t next_ = 0;
+};
+
+Task<> obeySignals(asio::signal_set& signals, Listener& listener, std::deque<EventLoop>& loops, Watcher& watcher) {
+    while (true) {
+        const int signal = co_await signals.async_wait(asio::use_awaitable);
+        if (signal != SIGHUP) break;
+        spdlog::info("Reloading.");
+        watcher.reload();
+    }
+    spdlog::info("Stopping once the running calls have finished.");
+    listener.close();
+    for (auto& loop : loops) loop.stop();
+}
+
+}  // namespace
+
+void runServer(const ServerSettings& settings, const Target& target, Watcher& watcher) {
+    raiseFileLimit();
+    std::deque<EventLoop> loops;
+    for (std::size_t i = 0; i < settings.threads; ++i) loops.emplace_back(settings, target, watcher, i);
+    auto& first = loops.front().context();
+    asio::signal_set signals(first, SIGTERM, SIGINT, SIGHUP);
+    Listener listener(settings.listen, loops);
+    spawn(first.get_executor(), listener.run());
+    spawn(first.get_executor(), obeySignals(signals, listener, loops, watcher));
+
+    std::vector<std::jthread> threads;
+    for (std::size_t i = 1; i < loops.size(); ++i) threads.emplace_back([&loop = loops[i]] { loop.run(); });
+    loops.front().run();
+    threads.clear();
+    // A second signal must not turn a clean stop into a kill.
+    signals.clear();
+    for (const int signal : {SIGTERM, SIGINT, SIGHUP}) std::signal(signal, SIG_IGN);
+}
+
+}  // namespace howdah::host

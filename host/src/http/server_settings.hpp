@@ -1,0 +1,31 @@
+#pragma once
+
+#include "http/limits.hpp"
+#include "http/site_policy.hpp"
+
+#include <string>
+
+namespace howdah::host {
+
+struct ListenAddress {
+    explicit ListenAddress(Settings& settings);
+
+    /// Numeric.
+    std::string host;
+    unsigned short port = 0;
+    bool loopback = false;
+};
+
+struct ServerSettings {
+    explicit ServerSettings(Settings& settings);
+
+    ListenAddress listen;
+    Limits limits;
+    SitePolicy sites;
+    std::size_t poolSize;
+    std::size_t threads;
+    std::size_t mostWaiting;
+    Clock::duration shutdownTimeout;
+};
+
+}  // namespace howdah::host

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "io/clock.hpp"
+#include "io/signal.hpp"
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace howdah::host {
+
+using Socket = boost::asio::basic_stream_socket<boost::asio::ip::tcp, boost::asio::io_context::executor_type>;
+
+/// A client's bytes. It reads ahead while a request is served, which is how it notices a hang-up.
+/// Await close() before destroying it.
+class Stream {
+public:
+    explicit Stream(Socket socket);
+
+    std::string_view input() const { return std::string_view(buffer_).substr(begin_, end_ - begin_); }
+    void consume(std::size_t count) { begin_ += count; }
+    /// Returns when there is more input, or there will be none. Not for a stream that has ended.
+    Task<> fill();
+    void readAhead();
+    bool ended() const { return ended_; }
+
+    /// Writes what the socket takes at once, and shortens the two by that. True if it took all.
+    bool writeNow(std::string_view& first, std::string_view& second);
+    Task<bool> write(std::string_view first, std::string_view second, Clock::duration patience);
+
+    /// Resets the connection, which ends whatever waits on it.
+    void abort();
+    /// With `linger`, first drops what the client still sends, so that it gets to read the response.
+    Task<> close(bool linger);
+
+    const GiveUpTime& giveUpTime() const { return giveUp_; }
+    const std::string& address() const { return address_; }
+
+    /// When its owner should interrupt it.
+    Clock::time_point deadline = never;
+    /// Ends a pending read as if the input had ended, or aborts a pending write.
+    void interrupt();
+
+private:
+    void received(bool failed, std::size_t count);
+
+    Socket socket_;
+    std::string address_;
+    std::string buffer_;
+    std::size_t begin_ = 0;
+    std::size_t end_ = 0;
+    Signal arrived_;
+    GiveUpTime giveUp_ = never;
+    bool reading_ = false;
+    bool writing_ = false;
+    bool filledBuffer_ = false;
+    bool ended_ = false;
+};
+
+}  // namespace howdah::host

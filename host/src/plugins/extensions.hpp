@@ -1,0 +1,33 @@
+#pragma once
+
+#include "comments/vocabulary.hpp"
+
+#include <howdah/plugin.hpp>
+#include <howdah/source.hpp>
+#include <howdah/surface.hpp>
+
+#include <memory>
+#include <vector>
+
+namespace howdah::host {
+
+/// What the plugins have registered. It changes only at start-up.
+class Extensions final : public Registry {
+public:
+    explicit Extensions(Settings& settings);
+
+    Settings& settings() override { return settings_; }
+    void addKeyword(Keyword keyword) override { vocabulary.claim({std::move(keyword)}); }
+    void addSource(std::unique_ptr<RoutineSource> source) override { sources.push_back(std::move(source)); }
+    void addSurface(std::unique_ptr<Surface> surface) override;
+
+    Vocabulary vocabulary;
+    std::vector<std::unique_ptr<RoutineSource>> sources;
+    std::vector<std::unique_ptr<Surface>> surfaces;
+    std::vector<std::string> reservedPaths{"/health", "/ready"};
+
+private:
+    Settings& settings_;
+};
+
+}  // namespace howdah::host

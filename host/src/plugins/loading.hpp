@@ -1,0 +1,13 @@
+#pragma once
+
+#include "config/ini_settings.hpp"
+
+#include <howdah/plugin.hpp>
+
+namespace howdah::host {
+
+/// Starts the plugins that `[plugins]` asks for. Their libraries stay loaded until the process ends.
+/// Throws StartupError.
+void loadPlugins(IniSettings& settings, Registry& registry);
+
+}  // namespace howdah::host

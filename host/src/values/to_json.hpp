@@ -1,0 +1,24 @@
+#pragma once
+
+#include <howdah/json.hpp>
+#include <howdah/type.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+/// From PostgreSQL's text to what its to_json() would give, with camelCase field names. These throw ShapeChanged.
+namespace howdah::host {
+
+/// A value in PostgreSQL's text, or nothing for NULL.
+using Cell = std::optional<std::string_view>;
+
+void appendJson(std::string& out, const Type& type, Cell value);
+/// A composite's fields as members, without the braces.
+void appendMembers(std::string& out, const Type& type, Cell value);
+
+/// The same two, for a value that to_json() itself has written.
+void appendConverted(std::string& out, const Type& type, json::Value value);
+void appendConvertedMembers(std::string& out, const Type& type, json::Value value);
+
+}  // namespace howdah::host
