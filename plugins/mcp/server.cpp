@@ -1,0 +1,140 @@
+#include "server.hpp"
+
+#include "reply.hpp"
+#include "tool_call.hpp"
+
+#include <howdah/text.hpp>
+
+#include <fmt/format.h>
+
+namespace howdah::mcp {
+namespace {
+
+/// Many clients read only the first page.
+constexpr std::size_t pageSize = 1000;
+/// A cursor is the last name of its page, so a reload between two pages neither repeats nor skips a tool.
+constexpr std::string_view cursorPrefix = "after:";
+
+Unanswered badParams(std::string why) {
+    return {{Code::invalidParams, std::move(why)}};
+}
+
+Fault collision(const Tool& tool, const Tool& other) {
+    return {fmt::format("It and {} both claim the tool name {}.", other.routine->place, tool.name),
+            "Give one of them another with @mcp_name."};
+}
+
+}  // namespace
+
+Unanswered refusal(const Error& error) {
+    Unanswered refused{{error.status >= 500 ? Code::internalError : Code::refused, explain(error), error.status},
+                       error.headers};
+    if (error.status == 403) refused.error.data = R"({"error":"insufficient_scope"})";
+    return refused;
+}
+
+Server::Server(const Catalog& catalog, const Options& options, Report& report) : options_(options) {
+    for (const Routine* routine : catalog.routines) {
+        if (!Tool::isWanted(*routine)) continue;
+        try {
+            Tool tool(*routine, report);
+            if (const auto rival = tools_.find(tool.name); rival != tools_.end()) {
+                report.fault(rival->second.routine->place, collision(rival->second, tool));
+                throw collision(tool, rival->second);
+            }
+            const auto name = tool.name;
+            toolsByRoutine_[routine] = &tools_.emplace(name, std::move(tool)).first->second;
+        } catch (const Fault& fault) {
+            report.fault(routine->place, fault);
+        }
+    }
+}
+
+std::vector<Listing> Server::listings() const {
+    std::vector<Listing> listings;
+    for (const auto& entry : tools_) listings.push_back({"tool", entry.first, entry.second.routine});
+    return listings;
+}
+
+Server::Answer Server::answer(const Context& context) const {
+    const std::string& method = context.request.method;
+    const bool modern = isModern(context.request.revision);
+    if (method == "tools/call") return runTool(context);
+    if (method == "tools/list") return listTools(context);
+    if (method == (modern ? "server/discover" : "initialize")) return describeServer(context);
+    if (method == "ping" && !modern) return ping(context);
+    return unknownMethod(context);
+}
+
+Server::Answer Server::unknownMethod(const Context& context) const {
+    // A 404 would make an older client start a new session.
+    const int status = isModern(context.request.revision) ? 404 : 200;
+    Unanswered unknown{{Code::methodNotFound, "There is no method " + excerpt(context.request.method) + ".", status}};
+    co_return unknown;
+}
+
+Server::Answer Server::describeServer(const Context& context) const {
+    ResultReply reply(context.out, context.request);
+    if (isModern(context.request.revision)) {
+        reply.out.key("supportedVersions").strings(revisionNames);
+    } else {
+        reply.out.key("protocolVersion").string(nameOf(context.request.revision));
+        writeServerInfo(reply.out.key("serverInfo"));
+    }
+    reply.out.key("capabilities").raw(R"({"tools":{}})");
+    reply.neverCache();
+    reply.finish();
+    co_return std::nullopt;
+}
+
+Server::Answer Server::ping(const Context& context) const {
+    ResultReply(context.out, context.request).finish();
+    co_return std::nullopt;
+}
+
+Server::Answer Server::listTools(const Context& context) const {
+    const auto cursor = context.request.params.get("cursor");
+    auto next = tools_.begin();
+    if (!cursor.is(json::Kind::null)) {
+        const auto text = cursor.string();
+        if (!text.starts_with(cursorPrefix)) co_return badParams("The cursor is not one that this server gave out.");
+        next = tools_.upper_bound(std::string_view(text).substr(cursorPrefix.size()));
+    }
+    std::vector<const Routine*> routines;
+    for (; next != tools_.end(); ++next) routines.push_back(next->second.routine);
+    const Failure failure = co_await context.session.keepCallable(routines);
+    if (failure) co_return refusal(*failure);
+
+    const auto count = std::min(routines.size(), pageSize);
+    ResultReply reply(context.out, context.request);
+    reply.out.key("tools").beginArray();
+    for (std::size_t i = 0; i < count; ++i)
+        reply.out.raw(toolsByRoutine_.at(routines[i])->definition(context.request.revision));
+    reply.out.endArray();
+    if (count < routines.size()) {
+        reply.out.key("nextCursor").string(std::string(cursorPrefix) + toolsByRoutine_.at(routines[count - 1])->name);
+    }
+    reply.neverCache();
+    reply.finish();
+    co_return std::nullopt;
+}
+
+Server::Answer Server::runTool(const Context& context) const {
+    const Message& request = context.request;
+    const auto name = request.params.string("name");
+    if (!name) co_return badParams("params.name must be the name of a tool.");
+    const auto tool = tools_.find(*name);
+    if (tool == tools_.end()) co_return badParams("Unknown tool: " + excerpt(*name));
+    Failure failure = co_await context.session.admit(*tool->second.routine);
+    if (failure) co_return refusal(*failure);
+    const auto arguments = request.params.get("arguments");
+    if (!arguments.is(json::Kind::object) && !arguments.is(json::Kind::null)) {
+        co_return badParams("params.arguments must be an object.");
+    }
+
+    failure = co_await callTool(tool->second, request, context.session, options_.maxResultSize, context.out);
+    if (failure && !(failure->outdated && context.serveAgain())) writeToolError(request, *failure, context.out);
+    co_return std::nullopt;
+}
+
+}  // namespace howdah::mcp
