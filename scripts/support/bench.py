@@ -1,0 +1,150 @@
+"""Measures Howdah beside pgbench, which makes the same call with no server in between."""
+
+import argparse
+import contextlib
+import os
+import re
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bench_rows import ROWS, SECRET, SQL_FILE, Row
+from cluster import BIN, Cluster, clean_environment, psql
+from server import Server, fetch, memory_mib
+
+
+@dataclass
+class Contender:
+    name: str
+    url: str
+    pid: int | None
+    rates: list[float] = field(default_factory=list)
+    cpu: list[float] = field(default_factory=list)
+
+    def cpu_seconds(self) -> float:
+        if self.pid is None:
+            return 0
+        user, system = Path(f"/proc/{self.pid}/stat").read_text().rsplit(")", 1)[1].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+    def check(self, row: Row) -> None:
+        reply = fetch(self.url + row.path.replace("<id>", "7"), row.body.replace("<id>", "7"), row.headers)
+        if not re.search(row.expected, reply):
+            raise RuntimeError(f"unexpected reply {reply[:200]}")
+
+    def measure(self, row: Row, script: Path, seconds: int) -> None:
+        before = self.cpu_seconds()
+        output = run("wrk", "-t1", f"-c{row.clients}", f"-d{seconds}s", "-s", str(script), self.url)
+        if failure := re.search(r"(Non-2xx|Socket errors).*", output):
+            raise RuntimeError(failure[0])
+        self.cpu.append((self.cpu_seconds() - before) * 1e6 / number(r"(\d+) requests in", output))
+        self.rates.append(number(r"Requests/sec:\s+([\d.]+)", output))
+
+
+def run(*command: str) -> str:
+    return subprocess.run(command, env=clean_environment(), check=True, text=True, capture_output=True).stdout
+
+
+def number(pattern: str, text: str) -> float:
+    return float(re.findall(pattern, text)[0])
+
+
+def wrk_script(row: Row) -> str:
+    """The requests are made beforehand, so that wrk spends its share of the machine on sending them."""
+    headers = ", ".join(f'["{name}"] = "{value}"' for name, value in row.headers.items())
+    body = f'(string.gsub([==[{row.body}]==], "<id>", id))' if row.body else "nil"
+    return f"""
+        local requests, turn = {{}}, 0
+        function init()
+          for i = 1, 10000 do
+            local id = i * 7919 % 10000 + 1
+            requests[i] = wrk.format("{'POST' if row.body else 'GET'}", (string.gsub("{row.path}", "<id>", id)),
+                                     {{{headers}}}, {body})
+          end
+        end
+        function request()
+          turn = turn % 10000 + 1
+          return requests[turn]
+        end"""
+
+
+def pgbench(row: Row, script: Path, database: str, seconds: int) -> float:
+    output = run(str(BIN / "pgbench"), "-n", *row.pgbench, f"-c{min(row.clients, 8)}", f"-T{seconds}", "-f",
+                 str(script), database)
+    return number(r"tps = ([\d.]+)", output)
+
+
+def measure_row(row: Row, contenders: list[Contender], database: str, folder: Path, options: argparse.Namespace) -> bool:
+    lua, sql = folder / "row.lua", folder / "row.sql"
+    lua.write_text(wrk_script(row))
+    sql.write_text(f"\\set id random(1, 10000)\n{row.sql};\n")
+    void: dict[str, str] = {}
+    floor = []
+    for turn in range(options.rounds + 1):
+        for contender in (each for each in contenders if each.name not in void):
+            try:
+                contender.check(row)
+                contender.measure(row, lua, options.seconds if turn else options.warm_up)
+            except (OSError, RuntimeError) as error:
+                void[contender.name] = str(error)
+        if turn:
+            floor.append(pgbench(row, sql, database, options.seconds))
+
+    yardstick = statistics.median(floor)
+    for contender in contenders:
+        rates, cpu = contender.rates[-options.rounds:], contender.cpu[-options.rounds:]
+        if contender.name in void:
+            print(f"{row.name:<12}{contender.name:<8} void: {void[contender.name]}", flush=True)
+            continue
+        rate = statistics.median(rates)
+        cost = f"{statistics.median(cpu):>10.1f}{memory_mib(contender.pid):>10.1f}" if contender.pid else ""
+        print(f"{row.name:<12}{contender.name:<8}{rate:>10,.0f}{yardstick:>10,.0f}{rate / yardstick:>8.2f}{cost}",
+              flush=True)
+    return "howdah" not in void
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"default: all of {', '.join(ROWS)}")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=int, default=3, help="the length of a round")
+    parser.add_argument("--warm-up", type=int, default=1, metavar="SECONDS", help="use 10 for a server with a JIT")
+    parser.add_argument("--database", metavar="URL", help="a database that has scripts/support/workload.sql loaded; "
+                        "default: a throwaway one")
+    parser.add_argument("--other", metavar="URL", help="also measure the server that is running at this address; "
+                        f"its token secret must be {SECRET}")
+    parser.add_argument("--other-pid", type=int, metavar="PID", help="that server's process, for its CPU and memory")
+    options = parser.parse_args()
+    if unknown := set(options.rows) - set(ROWS):
+        parser.error(f"there is no row {', '.join(unknown)}")
+    return options
+
+
+def main() -> int:
+    options = parse_options()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        database = options.database
+        if not database:
+            database = stack.enter_context(Cluster()).create_database("bench", "bench", "bench")
+            psql(database, Path(__file__).with_name("workload.sql").read_text())
+        (folder / "files").mkdir()
+        (folder / "files" / "bench_file.sql").write_text(SQL_FILE)
+        settings = {"database.url": database, "auth.jwt_secret": SECRET, "sqlfiles.path": folder / "files"}
+        server = stack.enter_context(Server(settings)).wait_until_ready()
+
+        contenders = [Contender("howdah", server.url, server.process.pid)]
+        if options.other:
+            contenders.append(Contender("other", options.other.rstrip("/"), options.other_pid))
+        print(f"{'row':<12}{'server':<8}{'calls/s':>10}{'pgbench':>10}{'ratio':>8}{'CPU us':>10}{'peak MiB':>10}")
+        valid = [measure_row(ROWS[name], contenders, database, folder, options) for name in options.rows or ROWS]
+    return 0 if all(valid) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

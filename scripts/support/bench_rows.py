@@ -1,0 +1,42 @@
+"""What the benchmark asks for. `<id>` stands for a number from 1 to 10,000."""
+
+from dataclasses import dataclass, field
+
+SECRET = "benchmark-secret-0123456789abcdef-0123456789"
+SQL_FILE = "-- HTTP GET\n-- @allow_anonymous\nselect * from bench_item where id = :id;\n"
+
+JSON = {"Content-Type": "application/json"}
+MCP = JSON | {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": "2025-11-25"}
+POINT = "select * from bench_point(:id)"
+HUNDRED = "select * from bench_rows(100)"
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    path: str
+    # pgbench's statement.
+    sql: str
+    # A pattern that the reply for id 7 must have.
+    expected: str
+    body: str = ""
+    headers: dict[str, str] = field(default_factory=dict)
+    clients: int = 64
+    pgbench: tuple[str, ...] = ("-M", "prepared")
+
+
+def tool_call(name: str, arguments: str) -> str:
+    return f'{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{{"name":"{name}","arguments":{arguments}}}}}'
+
+
+ROWS = {row.name: row for row in [
+    Row("ping", "/api/bench-ping", "select bench_ping()", "^pong$"),
+    Row("point", "/api/bench-point?id=<id>", POINT, "Item 7 "),
+    Row("point-1c", "/api/bench-point?id=<id>", POINT, "Item 7 ", clients=1),
+    Row("rows100", "/api/bench-rows?n=100", HUNDRED, "Item 100 "),
+    Row("sql-file", "/api/bench-file?id=<id>", "select * from bench_item where id = :id", "Item 7 "),
+    Row("write", "/api/bench-write", """select bench_write(:id, '{"kind": "view", "n": 3}')""", r"^\d+$",
+        '{"item":<id>,"payload":{"kind":"view","n":3}}', JSON),
+    Row("mcp-point", "/mcp", POINT, "Item 7 ", tool_call("bench_point", '{"id":<id>}'), MCP),
+    Row("mcp-rows", "/mcp", HUNDRED, "Item 100 ", tool_call("bench_rows", '{"n":100}'), MCP),
+]}

@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# What the scripts share: installing Debian's packages, and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# Debian's own, which sees the python3-* packages.
+export python=/usr/bin/python3
+export PYTHONPATH="$root/scripts/support" PYTHONDONTWRITEBYTECODE=1
+
+build_packages=(g++ cmake make libboost1.81-dev libboost-filesystem1.81-dev libboost-url1.81-dev libpoco-dev libpq-dev
+    libspdlog-dev libsimdjson-dev libpg-query-dev libprotobuf-c-dev libssl-dev postgresql-15 python3)
+
+install_packages() {
+    local missing=() package as_root=()
+    for package in "${build_packages[@]}" "$@"; do
+        [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    echo "Installing ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Arguments go to cmake.
+build() {
+    echo "Building in $root/build" >&2
+    cmake -S "$root" -B "$root/build" --log-level=WARNING "$@" >/dev/null
+    cmake --build "$root/build" --parallel "$(nproc)" >/dev/null
+}
+
+# The official MCP client, and the tools that check our use of it.
+install_clients() {
+    command -v npm >/dev/null || install_packages nodejs npm
+    local clients=$root/tests/clients
+    if [[ ! $clients/node_modules/.package-lock.json -nt $clients/package-lock.json ]]; then
+        npm --prefix "$clients" ci --no-audit --no-fund --loglevel=error >&2
+    fi
+}
+
+test_packages=(libgtest-dev libgmock-dev python3-pytest python3-psycopg2 python3-jsonschema python3-cryptography curl)
+
+build_for_tests() {
+    install_packages "${test_packages[@]}" "$@"
+    install_clients
+    build -DHOWDAH_TESTS=ON -DHOWDAH_WERROR=ON
+}
