@@ -20,7 +20,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$
 find_package(Boost 1.81 REQUIRED COMPONENTS filesystem url)
 find_package(fmt REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
-find_package(Poco REQUIRED COMPONENTS Foundation JSON Net Util)
+find_package(Poco REQUIRED COMPONENTS Foundation JSON Net NetSSL Util)
 find_package(PostgreSQL 14 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)

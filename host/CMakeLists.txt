@@ -5,7 +5,7 @@ add_library(howdah-host STATIC ${sources})
 target_include_directories(howdah-host PUBLIC src)
 target_link_libraries(howdah-host PUBLIC
     Howdah::api Boost::filesystem OpenSSL::SSL Poco::JSON Poco::Net Poco::Util PostgreSQL::PostgreSQL spdlog::spdlog
-    ${CMAKE_DL_LIBS})
+    crypt ${CMAKE_DL_LIBS})
 list(JOIN HOWDAH_BUNDLED_PLUGINS " " bundled)
 set_property(SOURCE src/plugins/loading.cpp PROPERTY COMPILE_DEFINITIONS HOWDAH_BUNDLED_PLUGINS="${bundled}")
 

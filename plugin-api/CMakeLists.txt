@@ -1,6 +1,8 @@
 add_library(howdah-api STATIC
     src/annotation.cpp
+    src/crypto.cpp
     src/error.cpp
+    src/fetch.cpp
     src/http.cpp
     src/json_reader.cpp
     src/json_writer.cpp
@@ -13,7 +15,9 @@ target_include_directories(howdah-api PUBLIC include)
 target_compile_definitions(howdah-api PUBLIC HOWDAH_VERSION="${PROJECT_VERSION}")
 # GCC 12 takes the recycled frames of Asio's coroutines for a mismatch.
 target_compile_options(howdah-api PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
-target_link_libraries(howdah-api PUBLIC Boost::headers fmt::fmt Threads::Threads PRIVATE simdjson::simdjson)
+target_link_libraries(howdah-api
+    PUBLIC Boost::headers fmt::fmt Threads::Threads
+    PRIVATE OpenSSL::Crypto Poco::NetSSL simdjson::simdjson)
 
 # Builds lib/howdah/<name>.so. A plugin sees its own folder and the API, and must link without the host.
 # Its code is also the object library <name>-objects, for unit tests.

@@ -1,12 +1,9 @@
 #include "era.hpp"
 
+#include <howdah/crypto.hpp>
 #include <howdah/text.hpp>
 
-#include <Poco/Base64Decoder.h>
-#include <Poco/StreamCopier.h>
 #include <fmt/format.h>
-
-#include <sstream>
 
 namespace howdah::mcp {
 namespace {
@@ -25,13 +22,7 @@ RpcError unsupported(std::string_view requested) {
 std::optional<std::string> decodeHeader(std::string_view value) {
     constexpr std::string_view opening = "=?base64?";
     if (!value.starts_with(opening) || !value.substr(opening.size()).ends_with("?=")) return std::string(value);
-    const auto encoded = value.substr(opening.size(), value.size() - opening.size() - 2);
-    std::istringstream stream{std::string(encoded)};
-    Poco::Base64Decoder decoder(stream);
-    std::string decoded;
-    Poco::StreamCopier::copyToString(decoder, decoded);
-    if (decoder.bad() || encoded.size() % 4 != 0) return std::nullopt;
-    return decoded;
+    return fromBase64(value.substr(opening.size(), value.size() - opening.size() - 2));
 }
 
 RpcFailure requireHeader(const Request& request, std::string_view name, std::string_view expected) {

@@ -110,6 +110,10 @@ bool Tool::isWanted(const Routine& routine) {
 
 Tool::Tool(const Routine& served, Report& report)
     : routine(&served), name(toolName(served, report)), argumentNames(argumentNamesOf(served)) {
+    if (served.access.httpOnly) {
+        throw Fault("A routine with @login, @logout or @basic_auth cannot be a tool.",
+                    "Remove its @mcp lines. To protect a tool, use @authorize.");
+    }
     const Content content = contentOf(served);
     structured = content != Content::nothing && content != Content::raw;
     const Result& result = served.steps.front().result;

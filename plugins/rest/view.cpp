@@ -24,6 +24,8 @@ void writeHead(Response& response, const Route& route, const Call& call) {
 }
 
 void writeSuccess(Response& response, const Route& route, const Outcome& outcome) {
+    response.headers.insert(response.headers.end(), outcome.headers.begin(), outcome.headers.end());
+    if (!outcome.mediaType.empty()) response.contentType = outcome.mediaType;
     const bool null = outcome.kind == Outcome::Kind::null;
     const auto onNull = route.routine.endpoint.nullResult;
     if (null && onNull == Endpoint::NullResult::word) response.body = "null";

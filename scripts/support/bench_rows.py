@@ -1,14 +1,20 @@
 """What the benchmark asks for. `<id>` stands for a number from 1 to 10,000."""
 
+import base64
 from dataclasses import dataclass, field
+
+from tokens import hs256
 
 SECRET = "benchmark-secret-0123456789abcdef-0123456789"
 SQL_FILE = "-- HTTP GET\n-- @allow_anonymous\nselect * from bench_item where id = :id;\n"
 
 JSON = {"Content-Type": "application/json"}
 MCP = JSON | {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": "2025-11-25"}
+READER = {"Authorization": "Bearer " + hs256(SECRET, {"user_id": "1", "user_roles": ["reader"]})}
+LOGIN = {"Authorization": "Basic " + base64.b64encode(b"bench:bench").decode()}
 POINT = "select * from bench_point(:id)"
 HUNDRED = "select * from bench_rows(100)"
+CONNECT = ("--connect", "-j8")
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,8 @@ ROWS = {row.name: row for row in [
     Row("point-1c", "/api/bench-point?id=<id>", POINT, "Item 7 ", clients=1),
     Row("rows100", "/api/bench-rows?n=100", HUNDRED, "Item 100 "),
     Row("sql-file", "/api/bench-file?id=<id>", "select * from bench_item where id = :id", "Item 7 "),
+    Row("jwt", "/api/bench-secure-point?id=<id>", "select * from bench_secure_point(:id)", "Item 7 ", headers=READER),
+    Row("login", "/api/bench-point?id=<id>", POINT, "Item 7 ", headers=LOGIN, clients=8, pgbench=CONNECT),
     Row("write", "/api/bench-write", """select bench_write(:id, '{"kind": "view", "n": 3}')""", r"^\d+$",
         '{"item":<id>,"payload":{"kind":"view","n":3}}', JSON),
     Row("mcp-point", "/mcp", POINT, "Item 7 ", tool_call("bench_point", '{"id":<id>}'), MCP),

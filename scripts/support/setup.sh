@@ -7,7 +7,7 @@ export python=/usr/bin/python3
 export PYTHONPATH="$root/scripts/support" PYTHONDONTWRITEBYTECODE=1
 
 build_packages=(g++ cmake make libboost1.81-dev libboost-filesystem1.81-dev libboost-url1.81-dev libpoco-dev libpq-dev
-    libspdlog-dev libsimdjson-dev libpg-query-dev libprotobuf-c-dev libssl-dev postgresql-15 python3)
+    libspdlog-dev libsimdjson-dev libpg-query-dev libprotobuf-c-dev libssl-dev libcrypt-dev postgresql-15 python3)
 
 install_packages() {
     local missing=() package as_root=()

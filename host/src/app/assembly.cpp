@@ -16,8 +16,7 @@ Target targetFrom(Settings& settings) {
 }  // namespace
 
 Assembly::Assembly(IniSettings& settings)
-    : target(targetFrom(settings)), catalog(settings), server(settings), extensions(settings) {
-    settings.find("auth.jwt_secret");
+    : target(targetFrom(settings)), auth(settings), catalog(settings), server(settings), extensions(settings) {
     loadPlugins(settings, extensions);
     settings.refuseUnread();
 }

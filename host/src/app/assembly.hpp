@@ -1,5 +1,6 @@
 #pragma once
 
+#include "auth/auth_settings.hpp"
 #include "catalog/loader.hpp"
 #include "config/ini_settings.hpp"
 #include "db/target.hpp"
@@ -14,6 +15,7 @@ struct Assembly {
     explicit Assembly(IniSettings& settings);
 
     Target target;
+    AuthSettings auth;
     CatalogSettings catalog;
     ServerSettings server;
     Extensions extensions;

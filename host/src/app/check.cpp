@@ -17,6 +17,7 @@ using Row = std::array<std::string, 4>;
 
 std::string audienceOf(const Routine& routine) {
     const Access& access = routine.access;
+    if (routine.plan->policy().basic && access.roles.empty()) return "HTTP Basic";
     if (!access.roles.empty()) return fmt::format("role {}", fmt::join(access.roles, " or "));
     return access.anonymous ? "anyone" : "signed in";
 }

@@ -1,6 +1,7 @@
 #include "app/assembly.hpp"
 #include "app/check.hpp"
 #include "app/log.hpp"
+#include "auth/passwords.hpp"
 #include "http/server.hpp"
 
 #include <Poco/Util/Application.h>
@@ -19,6 +20,7 @@ Usage: howdah COMMAND [--config FILE] [--set section.key=value]...
 Commands:
   serve           Serve until SIGTERM or SIGINT. SIGHUP reloads.
   check [--json]  Print what would be served and every fault, without opening a port.
+  hash-password   Read a password from standard input, and print its hash for @basic_auth or @login.
 
 Options:
   --config FILE   Read settings from an INI file.
@@ -76,6 +78,7 @@ private:
     }
 
     int runCommand(const std::string& command) {
+        if (command == "hash-password") return printHash();
         if (command != "serve" && command != "check") return refuseUsage("There is no command \"" + command + "\"");
         IniSettings settings(options_["config"].empty() ? "" : options_["config"].front(), options_["set"]);
         startLog(settings);
@@ -85,7 +88,8 @@ private:
 
     static int serve(const Assembly& assembly) {
         Watcher watcher(assembly.target, assembly.catalog, assembly.extensions);
-        runServer(assembly.server, assembly.target, watcher);
+        Authority authority(assembly.auth);
+        runServer(assembly.server, {assembly.target, watcher, authority});
         return EXIT_OK;
     }
 
@@ -94,6 +98,16 @@ private:
         const auto snapshot = loadSnapshot(database, assembly.catalog, assembly.extensions);
         (options_.contains("json") ? printCheckAsJson : printCheck)(std::cout, *snapshot);
         return countFaults(*snapshot) > 0 ? exitFaults : EXIT_OK;
+    }
+
+    static int printHash() {
+        std::string line;
+        std::getline(std::cin, line);
+        const std::string password(trim(line, "\r"));
+        const auto hash = password.empty() ? std::nullopt : hashPassword(password);
+        if (!hash) return refuseUsage("Give a password of 1 to 511 bytes on standard input");
+        std::cout << *hash << '\n';
+        return EXIT_OK;
     }
 
     static int refuseUsage(const std::string& problem) {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "call/visit.hpp"
+
 #include <howdah/call.hpp>
-#include <howdah/http.hpp>
 
 #include <string>
 #include <vector>
@@ -9,8 +10,8 @@
 /// What the server tells a routine about the request and its caller.
 namespace howdah::host {
 
-void fillServerParameters(Call& call, const Request& request);
+void fillServerParameters(Call& call, const Caller& caller, const Visit& visit);
 /// The call's PostgreSQL settings: names and values in turn.
-std::vector<std::string> settingsFor(const Call& call, const Request& request);
+std::vector<std::string> settingsFor(const Routine& routine, const Caller& caller, const Visit& visit);
 
 }  // namespace howdah::host

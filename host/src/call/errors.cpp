@@ -41,23 +41,26 @@ int statusOf(const ServerMessage& error) {
 
 Error fromServer(const ServerMessage& message, const Audience& audience) {
     Error error{.status = statusOf(message), .cause = message.text};
-    bool intended = error.status < 500;
-    if (audience.policy != nullptr && audience.policy->contains(message.sqlState)) {
+    const auto logged = fmt::format("{} {}", message.sqlState, audience.sensitive ? "(withheld)" : message.text);
+    const bool ruled = audience.policy != nullptr && audience.policy->contains(message.sqlState);
+    if (ruled) {
         const ErrorRule& rule = audience.policy->at(message.sqlState);
         error.status = rule.status;
-        if (!rule.title.empty()) error.cause = rule.title;
-        intended = true;
-    } else if (error.status == 403 && !message.raised) {
-        spdlog::info("{}: {}", audience.place, message.text);
-        error.cause = "The database refused this call for lack of a privilege.";
+        if (!rule.title.empty() && !audience.ownLogin) error.cause = rule.title;
     }
 
-    if (!intended) {
+    // Others see no DETAIL of PostgreSQL's own, which can quote rows that are not theirs.
+    bool whole = audience.ownLogin || message.raised || unreadableParameter(message);
+    if (!audience.ownLogin && !ruled && error.status >= 500) {
         const int status = error.status;
-        error = internalError(audience.place, fmt::format("{} {}", message.sqlState, message.text));
+        error = internalError(audience.place, logged);
         error.status = status;
-    } else if (message.raised || unreadableParameter(message)) {
-        // PostgreSQL's own DETAIL can quote rows that are not the caller's.
+        whole = false;
+    } else if (!whole && !ruled && error.status == 403) {
+        spdlog::info("{}: {}", audience.place, logged);
+        error.cause = "The database refused this call for lack of a privilege.";
+    }
+    if (whole) {
         error.detail = message.detail;
         error.fix = message.hint;
     }
@@ -80,6 +83,8 @@ Error causeOf(const Ending& ending, const Audience& audience) {
     case Ending::Kind::lost:
         spdlog::warn("{}: the connection to the database broke. {}", audience.place, ending.error.text);
         return unavailable("The connection to the database broke.");
+    case Ending::Kind::refused:
+        return internalError(audience.place, "its result does not have the columns that it was declared with.");
     default:
         return fromServer(ending.error, audience);
     }
@@ -120,6 +125,12 @@ bool suggestsChangedSchema(const ServerMessage& error) {
 
 Error unavailable(std::string cause) {
     return {.status = 503, .cause = std::move(cause), .fix = "Try again shortly.", .headers = {{"Retry-After", "1"}}};
+}
+
+Error crossSite() {
+    return {.status = 403,
+            .cause = "A page of another site may not make this call.",
+            .fix = "The operator can add the site to [server] allowed_origins."};
 }
 
 Error internalError(std::string_view place, std::string_view text) {

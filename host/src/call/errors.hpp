@@ -15,9 +15,13 @@ struct Audience {
     /// The routine, for the log.
     std::string_view place;
     const ErrorPolicy* policy = nullptr;
+    /// The caller could ask PostgreSQL directly, so there is nothing to hide from them.
+    bool ownLogin = false;
+    /// PostgreSQL's messages can quote values, so they stay out of the log.
+    bool sensitive = false;
 };
 
-/// For any ending but done and refused.
+/// For any ending but done. A refusal is taken to be about the result's columns.
 Error errorFor(const Ending& ending, const Audience& audience);
 /// Adds what a caller must know about a write that failed late.
 void noteEffect(Error& error, Ending::Effect effect);
@@ -28,6 +32,7 @@ std::optional<std::size_t> unreadableParameter(const ServerMessage& error);
 bool suggestsChangedSchema(const ServerMessage& error);
 
 Error unavailable(std::string cause);
+Error crossSite();
 /// Logs `text` under an id, and tells the caller only that id.
 Error internalError(std::string_view place, std::string_view text);
 

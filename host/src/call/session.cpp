@@ -1,5 +1,6 @@
 #include "call/session.hpp"
 
+#include "auth/passwords.hpp"
 #include "call/binder.hpp"
 #include "call/context.hpp"
 #include "call/errors.hpp"
@@ -11,76 +12,105 @@
 namespace howdah::host {
 namespace {
 
+using Refusal = ResultWriter::Refusal;
+
 void nameUnreadableParameter(Error& error, const Call& call, const Ending& ending) {
     const auto number = unreadableParameter(ending.error);
     if (!number || !ending.step) return;
     std::vector<std::string> names;
     for (const auto index : call.routine.plan->parametersAt(*ending.step, *number, call.values)) {
+        const Parameter& parameter = call.routine.parameters[index];
+        if (!parameter.fromRequest()) {
+            // PostgreSQL's message quotes the value, which the caller did not send and may not be meant to see.
+            error = internalError(call.routine.place,
+                                  "the value that the server gave " + parameter.sqlName + " does not fit its type.");
+            return;
+        }
         names.push_back(enquote(nameOf(call, index), '"'));
-        const auto& labels = call.routine.parameters[index].type->labels;
-        if (!labels.empty()) error.fix = fmt::format("Use one of: {}.", fmt::join(labels, ", "));
+        if (!parameter.type->labels.empty())
+            error.fix = fmt::format("Use one of: {}.", fmt::join(parameter.type->labels, ", "));
     }
     error.cause = fmt::format("Parameter {} is not valid: {}", fmt::join(names, " or "), error.cause);
 }
 
 }  // namespace
 
-Task<Failure> CallSession::identify() {
-    co_return std::nullopt;
-}
-
-Failure CallSession::authorize(const Routine& routine) const {
-    if (visit_.origin == SitePolicy::Origin::foreign && !routine.readOnly()) {
-        return Error{.status = 403,
-                     .cause = "A page of another site may not make this call.",
-                     .fix = "The operator can add the site to [server] allowed_origins."};
-    }
-    if (routine.access.anonymous) return std::nullopt;
-    return Error{.status = 401, .cause = "Sign in to make this call.", .headers = {{"WWW-Authenticate", "Bearer"}}};
-}
-
-Task<Failure> CallSession::admit(const Routine& routine) {
-    co_return authorize(routine);
-}
-
-Task<Failure> CallSession::keepCallable(std::vector<const Routine*>& routines) {
-    std::erase_if(routines, [&](const Routine* routine) { return authorize(*routine).has_value(); });
-    co_return std::nullopt;
-}
-
 Task<Outcome> CallSession::execute(Call& call) {
-    const Routine& routine = call.routine;
-    const Plan& plan = *routine.plan;
+    const Plan& plan = *call.routine.plan;
+    const Policy& policy = plan.policy();
     Outcome outcome;
-    outcome.failure = authorize(routine);
+    if (!identity_.admitted(call.routine)) outcome.failure = co_await identity_.admit(call.routine);
     if (!outcome.failure) outcome.failure = bindArguments(call);
     if (outcome.failure) co_return outcome;
-    fillServerParameters(call, visit_.request);
+    fillServerParameters(call, caller(), visit_);
+    if (!policy.derivations.empty()) outcome.failure = co_await derive(call);
+    if (outcome.failure) co_return outcome;
+    if (policy.login) co_return co_await signIn(call);
 
     ResultWriter writer(call);
     Plan::Storage storage;
-    Job job(writer, Clock::now() + routine.timeout);
-    job.steps = plan.commands(call.values, storage);
-    job.transaction = routine.transaction;
-    job.begin = plan.begin();
-    job.settings = settingsFor(call, visit_.request);
-    if (call.cancelOnDisconnect) job.giveUp = &visit_.giveUp;
-    if (plan.policy().bufferRows == 0) job.reputation = &plan.reputation();
-    co_await services_.executor.run(job);
+    Job job(writer, Clock::now() + call.routine.timeout);
+    addSteps(job, call, storage);
+    co_await identity_.run(job);
 
     if (job.ending.kind == Ending::Kind::done) {
         outcome.kind = writer.finish();
         outcome.bypassed = plan.bypassed(call.values);
+        if (policy.logout) signOut(outcome);
     } else {
-        outcome.failure = co_await explain(call, job, writer);
+        outcome.failure = co_await explain(call, job.ending, writer.refusal());
+        if (outcome.failure->status < 500) outcome.failure->warnings = writer.takeWarnings();
     }
     co_return outcome;
 }
 
-Task<Error> CallSession::explain(const Call& call, const Job& job, ResultWriter& writer) {
-    const Ending& ending = job.ending;
-    const bool shapeChanged = writer.refusal() == ResultWriter::Refusal::shapeChanged;
-    const bool suspect = shapeChanged || (ending.kind == Ending::Kind::failed && suggestsChangedSchema(ending.error));
+void CallSession::describeJob(Job& job, const Call& call) const {
+    job.transaction = call.routine.transaction;
+    job.settings = settingsFor(call.routine, caller(), visit_);
+    if (call.cancelOnDisconnect) job.giveUp = &visit_.giveUp;
+}
+
+void CallSession::addSteps(Job& job, const Call& call, Plan::Storage& storage) const {
+    const Plan& plan = *call.routine.plan;
+    describeJob(job, call);
+    job.steps = plan.commands(call.values, storage);
+    job.begin = plan.begin();
+    if (plan.policy().bufferRows == 0) job.reputation = &plan.reputation();
+}
+
+Task<Failure> CallSession::derive(Call& call) {
+    for (const auto& derivation : call.routine.plan->policy().derivations) {
+        std::vector<const char*> inputs;
+        for (const auto index : derivation.inputs) {
+            const auto& input = call.values[index];
+            inputs.push_back(input && *input ? (*input)->c_str() : nullptr);
+        }
+        Literal value;
+        if (derivation.query) {
+            Rows rows(1);
+            Job job(rows, Clock::now() + call.routine.timeout);
+            describeJob(job, call);
+            if (job.transaction == Transaction::own) job.transaction = Transaction::readWrite;
+            job.steps.push_back({&*derivation.query, inputs});
+            co_await identity_.run(job);
+            job.ending.step.reset();
+            if (job.ending.kind != Ending::Kind::done) co_return co_await explain(call, job.ending, Refusal::none);
+            if (!rows.values.empty()) value = rows.values.front().front();
+        } else if (inputs.front() != nullptr && *inputs.front() != '\0') {
+            const std::function<void()> hash = [&] { value = hashPassword(inputs.front()); };
+            if (Failure failure = co_await services_.gate.hash(hash)) co_return failure;
+            const auto tooLong = fmt::format("Parameter \"{}\" is longer than the 511 bytes that can be hashed.",
+                                             nameOf(call, derivation.inputs.front()));
+            if (!value) co_return Error{.status = 400, .cause = tooLong};
+        }
+        call.values[derivation.parameter].emplace(std::move(value));
+    }
+    co_return std::nullopt;
+}
+
+Task<Error> CallSession::explain(const Call& call, const Ending& ending, Refusal refusal) {
+    const bool suspect = refusal == Refusal::shapeChanged ||
+                         (ending.kind == Ending::Kind::failed && suggestsChangedSchema(ending.error));
     if (suspect && ending.effect == Ending::Effect::none) {
         co_await services_.watcher.catchUp();
         if (services_.watcher.current().get() != &snapshot_) {
@@ -90,22 +120,17 @@ Task<Error> CallSession::explain(const Call& call, const Job& job, ResultWriter&
         }
     }
 
-    Error error;
-    if (ending.kind != Ending::Kind::refused) {
-        const Audience audience{call.routine.place, call.routine.plan->policy().errors};
-        error = errorFor(ending, audience);
-        nameUnreadableParameter(error, call, ending);
-        if (error.status < 500) error.warnings = writer.takeWarnings();
+    const Policy& policy = call.routine.plan->policy();
+    if (refusal == Refusal::tooLarge) {
+        Error error{.status = 400,
+                    .cause = fmt::format("The result is larger than the cap of {}.", formatSize(call.maxResultSize)),
+                    .fix = "Ask for fewer rows or columns, as with a filter or a LIMIT."};
+        noteEffect(error, ending.effect);
         co_return error;
     }
-    if (shapeChanged) {
-        error = internalError(call.routine.place, "its result does not have the columns that it was declared with.");
-    } else {
-        error.status = 400;
-        error.cause = fmt::format("The result is larger than the cap of {}.", formatSize(call.maxResultSize));
-        error.fix = "Ask for fewer rows or columns, as with a filter or a LIMIT.";
-    }
-    noteEffect(error, ending.effect);
+    const bool ownLogin = caller().kind == Caller::Kind::databaseLogin;
+    Error error = errorFor(ending, {call.routine.place, policy.errors, ownLogin, policy.sensitive});
+    nameUnreadableParameter(error, call, ending);
     co_return error;
 }
 

@@ -1,42 +1,40 @@
 #pragma once
 
+#include "auth/identity.hpp"
 #include "call/result_writer.hpp"
-#include "call/services.hpp"
-#include "http/site_policy.hpp"
 
 #include <howdah/call.hpp>
-#include <howdah/http.hpp>
 
 namespace howdah::host {
-
-/// What is known about a request before its credentials are read.
-struct Visit {
-    const Request& request;
-    std::string_view address;
-    SitePolicy::Origin origin;
-    const GiveUpTime& giveUp;
-};
 
 /// The call path: admit, bind, run, and say how it ended.
 class CallSession final : public Session {
 public:
     CallSession(const Services& services, const Snapshot& snapshot, const Visit& visit)
-        : services_(services), snapshot_(snapshot), visit_(visit) {}
+        : services_(services), snapshot_(snapshot), visit_(visit), identity_(services, snapshot, visit) {}
 
-    Task<Failure> identify() override;
-    const Caller& caller() const override { return caller_; }
-    Task<Failure> admit(const Routine& routine) override;
-    Task<Failure> keepCallable(std::vector<const Routine*>& routines) override;
+    Task<Failure> identify() override { return identity_.establish(); }
+    const Caller& caller() const override { return identity_.caller(); }
+    Task<Failure> admit(const Routine& routine) override { return identity_.admit(routine); }
+    Task<Failure> keepCallable(std::vector<const Routine*>& routines) override {
+        return identity_.keepCallable(routines);
+    }
     Task<Outcome> execute(Call& call) override;
 
 private:
-    Failure authorize(const Routine& routine) const;
-    Task<Error> explain(const Call& call, const Job& job, ResultWriter& writer);
+    void describeJob(Job& job, const Call& call) const;
+    void addSteps(Job& job, const Call& call, Plan::Storage& storage) const;
+    Task<Failure> derive(Call& call);
+    Task<Error> explain(const Call& call, const Ending& ending, ResultWriter::Refusal refusal);
+
+    // In sign_in.cpp.
+    Task<Outcome> signIn(Call& call);
+    void signOut(Outcome& outcome);
 
     const Services& services_;
     const Snapshot& snapshot_;
     const Visit& visit_;
-    Caller caller_;
+    Identity identity_;
 };
 
 }  // namespace howdah::host

@@ -27,7 +27,8 @@ select p.oid, p.oid::regprocedure, n.nspname, p.proname, d.description, p.prokin
             then to_json(array(select pg_get_function_arg_default(p.oid, i)
                                from generate_series(1, coalesce(cardinality(p.proallargtypes), p.pronargs)) i)) end,
        case when p.proowner not in (select oid from trusted) then pg_get_userbyid(p.proowner) end,
-       p.prolang in (select oid from pg_language where lanname in ('c', 'internal'))
+       p.prolang in (select oid from pg_language where lanname in ('c', 'internal')),
+       has_function_privilege(p.oid, 'execute') and has_schema_privilege(n.oid, 'usage')
 from pg_description d
 join pg_proc p on p.oid = d.objoid
 join pg_namespace n on n.oid = p.pronamespace
@@ -51,6 +52,7 @@ enum RoutineColumn {
     defaultsAt,
     untrustedOwnerAt,
     nativeAt,
+    executableAt,
 };
 
 // A row's xmin changes with the row. What is built in, and temporary tables, which come and go, are left out.
@@ -93,6 +95,7 @@ PgFunction readFunction(const PGresult* rows, int row) {
         .strict = text(strictAt) == "t",
         .returnsSet = text(setAt) == "t",
         .native = text(nativeAt) == "t",
+        .poolMayExecute = text(executableAt) == "t",
         .resultType = parseOid(text(resultAt)),
         .defaultCount = parseCount(text(defaultCountAt)).value_or(0),
         .untrustedOwner = text(untrustedOwnerAt),

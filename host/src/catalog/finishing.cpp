@@ -1,5 +1,6 @@
 #include "catalog/finishing.hpp"
 
+#include "auth/verdict.hpp"
 #include "values/to_literal.hpp"
 
 #include <fmt/format.h>
@@ -43,6 +44,51 @@ void finishHeaders(Draft& draft) {
     });
     if (!index && usual != parameters.end()) index = usual - parameters.begin();
     if (index && draft.headers == Draft::Headers::parameter) parameters[*index].origin = Origin::headers;
+}
+
+void finishClaims(Draft& draft) {
+    static const TextMap<Origin> origins{{"_user_id", Origin::userId},
+                                         {"_user_name", Origin::userName},
+                                         {"_user_roles", Origin::userRoles},
+                                         {"_user_claims", Origin::userClaims},
+                                         {"_ip_address", Origin::address}};
+    draft.policy.needsRoles = draft.policy.userInContext;
+    for (auto& parameter : draft.routine.parameters) {
+        auto origin = origins.find(lower(parameter.sqlName));
+        if (origin == origins.end()) origin = origins.find(parameter.name);
+        if (!draft.userParameters || origin == origins.end() || !parameter.fromRequest()) continue;
+        parameter.origin = origin->second;
+        draft.policy.needsRoles = draft.policy.needsRoles || parameter.origin == Origin::userRoles;
+    }
+}
+
+void finishSignIn(Draft& draft, const Defaults& defaults) {
+    Policy& policy = draft.policy;
+    Routine& routine = draft.routine;
+    routine.access.httpOnly = policy.login || policy.logout || policy.basic;
+    policy.sensitive = policy.sensitive || policy.login || policy.logout || !policy.derivations.empty();
+    if (policy.basic) routine.access.anonymous = false;
+    if (!policy.login) return;
+
+    if (!defaults.canSignTokens) throw Fault("@login has no key to sign with.", "Set [auth] jwt_secret.");
+    if (policy.basic || policy.logout || routine.keyed || draft.discardsResult) {
+        throw Fault("@login needs one result, and cannot go with @basic_auth, @logout or @void.",
+                    "Remove one of them.");
+    }
+    routine.access = {.anonymous = true, .httpOnly = true};
+    const Result& result = routine.steps.front().result;
+    const bool unnamed =
+        result.row == Result::Row::value && draft.signature && result.columns.front().sqlName == routine.name;
+    checkVerdictColumns(unnamed ? std::span<const Column>() : result.columns);
+    if (std::ranges::count(result.columns, "hash", &Column::sqlName) == 0) return;
+    const auto password = std::ranges::find_if(routine.parameters, [](const Parameter& each) {
+        return each.fromRequest() && lower(each.sqlName + " " + each.name).find("pass") != std::string::npos;
+    });
+    if (password == routine.parameters.end()) {
+        throw Fault("@login returns a hash, but has no password to compare with it.",
+                    "Give a parameter a name with pass in it.");
+    }
+    policy.passwordParameter = password - routine.parameters.begin();
 }
 
 void finishParameters(Routine& routine, DatabaseInspector& database) {
@@ -99,10 +145,13 @@ void shapeColumns(Result& result, bool nested) {
     }
 }
 
-void finish(Draft& draft, DatabaseInspector& database) {
+void finish(Draft& draft, DatabaseInspector& database, const Defaults& defaults) {
     Routine& routine = draft.routine;
     draft.complete(routine, database);
+    draft.discardsResult = draft.discardsResult || draft.policy.logout;
     finishResults(draft);
+    finishClaims(draft);
+    finishSignIn(draft, defaults);
     finishHeaders(draft);
     finishParameters(routine, database);
     routine.endpoint.exposed = draft.http && !draft.internal;

@@ -109,6 +109,7 @@ Draft draftOf(const PgFunction& function, const TypeStore& types) {
     Draft draft;
     draft.comment = commentLines(function.comment);
     draft.unservable = whyUnservable(function, types);
+    draft.policy.poolMayExecute = function.poolMayExecute;
     draft.tags = {function.isProcedure() ? "procedure" : "function",
                   mayWrite ? "volatile" : (function.volatility == 's' ? "stable" : "immutable")};
 

@@ -31,6 +31,7 @@ struct PgFunction {
     bool returnsSet;
     /// It is written in C, or is built in.
     bool native;
+    bool poolMayExecute;
     Oid resultType;
     /// That many of the last inputs have defaults.
     std::size_t defaultCount;

@@ -69,7 +69,8 @@ CatalogSettings::CatalogSettings(Settings& settings)
     : filter{settings.list("database.schemas"), settings.list("database.exclude_schemas"),
              settings.list("database.trusted_owners")},
       defaults{.anonymous = settings.choice("auth.default", {"authenticated", "anonymous"}) == "anonymous",
-               .timeout = settings.duration("database.timeout", std::chrono::seconds(30))},
+               .timeout = settings.duration("database.timeout", std::chrono::seconds(30)),
+               .canSignTokens = settings.find("auth.jwt_secret").has_value()},
       bigNumbersAsStrings(settings.flag("json.big_numbers_as_strings", false)) {
     readErrorPolicies(settings, defaults);
 }
@@ -77,11 +78,12 @@ CatalogSettings::CatalogSettings(Settings& settings)
 std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, const CatalogSettings& settings,
                                              const Extensions& extensions) {
     auto snapshot = std::make_shared<Snapshot>(settings.bigNumbersAsStrings);
+    snapshot->databaseName = database.databaseName();
     DatabaseInspector inspector(database, snapshot->types);
     for (auto& draft : collectDrafts(database, settings, extensions, *snapshot)) {
         try {
             if (!readComment(draft, extensions.vocabulary, settings.defaults, inspector, snapshot->report)) continue;
-            finish(draft, inspector);
+            finish(draft, inspector, settings.defaults);
         } catch (const Fault& fault) {
             snapshot->report.fault(draft.routine.place, fault);
             continue;

@@ -15,6 +15,7 @@ namespace howdah::host {
 struct Snapshot {
     explicit Snapshot(bool bigNumbersAsStrings) : types(bigNumbersAsStrings) {}
 
+    std::string databaseName;
     TypeStore types;
     std::deque<Routine> routines;
     std::deque<Plan> plans;

@@ -28,6 +28,7 @@ struct Draft : Candidate {
     bool internal = false;
     bool disabled = false;
     bool discardsResult = false;
+    bool userParameters = false;
     std::optional<Endpoint::Input> statedInput;
     enum class Headers { parameter, context, ignore } headers = Headers::parameter;
     std::optional<std::size_t> headersParameter;
@@ -37,6 +38,7 @@ struct Draft : Candidate {
 struct Defaults {
     bool anonymous = false;
     std::chrono::microseconds timeout{};
+    bool canSignTokens = false;
     std::map<std::string, ErrorPolicy, std::less<>> errorPolicies;
 };
 

@@ -17,6 +17,7 @@ struct ParamLine {
     std::string_view name;
     std::string_view newName;
     std::string_view type;
+    std::string_view hashOf;
     std::optional<Literal> fallback;
 };
 
@@ -51,6 +52,10 @@ std::optional<ParamLine> readParamLine(std::string_view text) {
         line.type = {parts[3].begin(), parts.back().end()};
         return line;
     }
+    if (parts.size() == 5 && isOneOf(parts[1], "is") && isOneOf(parts[2], "hash") && isOneOf(parts[3], "of")) {
+        line.hashOf = parts[4];
+        return line;
+    }
     // A named placeholder has its name already, so one more word is its type.
     if (parts.size() == 2 && line.name.starts_with(':')) {
         line.type = parts[1];
@@ -77,6 +82,13 @@ void applyParam(const Use& use) {
     Parameter& parameter = use.routine.parameters[use.parameter(line.name)];
     if (isOneOf(line.newName, "upload") && isOneOf(line.type, "metadata")) {
         use.refuse("Uploads are a feature of NpgsqlRest's that Howdah does not have yet.", "Remove the line.");
+    }
+    if (!line.hashOf.empty()) {
+        const auto target = use.parameter(line.name);
+        const auto source = use.parameter(line.hashOf);
+        // A parameter that is its own hash still comes from the request.
+        if (source != target) parameter.origin = Parameter::Origin::hash;
+        use.draft.policy.derivations.push_back({target, {source}});
     }
     if (!line.newName.empty()) parameter.name = line.newName;
     if (!line.type.empty()) parameter.type = typeNamed(use, line.type);
@@ -147,10 +159,6 @@ std::vector<Rule> parameterRules() {
                                {"ignore", QueryNull::none}},
                               [](const Use& use, QueryNull mode) { use.routine.endpoint.queryNull = mode; }),
     };
-}
-
-void resolveParameter(const Use& use, std::size_t /*parameter*/) {
-    use.refuse("Resolved parameters are a feature of NpgsqlRest's that Howdah does not have yet.", "Remove the line.");
 }
 
 }  // namespace howdah::host

@@ -51,6 +51,7 @@ std::vector<Rule> routingRules();
 std::vector<Rule> parameterRules();
 std::vector<Rule> responseRules();
 std::vector<Rule> accessRules();
+std::vector<Rule> identityRules();
 std::vector<Rule> unsupportedRules();
 
 /// `Name: value`.

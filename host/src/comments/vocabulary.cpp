@@ -8,7 +8,8 @@ namespace howdah::host {
 
 Vocabulary::Vocabulary(const std::vector<std::string>& ignored) {
     for (const auto& word : ignored) ignored_.push_back(lower(trim(word, "@")));
-    for (const auto group : {unsupportedRules, routingRules, parameterRules, responseRules, accessRules}) {
+    for (const auto group :
+         {unsupportedRules, routingRules, parameterRules, responseRules, accessRules, identityRules}) {
         for (auto& rule : group()) claim(std::move(rule));
     }
 }

@@ -25,6 +25,7 @@ public:
     /// The same, but the statement is only described.
     PgResult describe(const std::string& sql, std::span<const Oid> types);
 
+    std::string databaseName() const { return PQdb(handle_.get()); }
     int socket() const { return PQsocket(handle_.get()); }
 
 private:

@@ -23,6 +23,11 @@ public:
     ExclusiveRun(Connection& connection, Job& job) : connection_(connection), job_(job), ending_(job.ending) {}
 
     Task<> run() {
+        // A caller's own connection may have been spent by an earlier call of the same request.
+        if (connection_.broken() || connection_.pending()) {
+            ending_.kind = Kind::lost;
+            co_return;
+        }
         connection_.sendNoticesTo(&job_.sink);
         if (job_.transaction == Transaction::own) {
             co_await runBare();

@@ -91,6 +91,7 @@ Task<> tidy(Connection& connection, Transaction transaction) {
     connection.sendNoticesTo(nullptr);
     if (connection.pending() || connection.broken()) co_return;
     co_await settleCancels(connection);
+    if (connection.life() == Connection::Life::singleUse && !connection.inTransaction()) co_return;
     if (connection.inTransaction()) rollBack(connection);
     reset(connection, transaction);
     connection.sync();

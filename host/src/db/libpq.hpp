@@ -1,23 +1,16 @@
 #pragma once
 
+#include <howdah/handle.hpp>
+
 #include <libpq-fe.h>
 
-#include <memory>
 #include <string>
 #include <string_view>
 
 namespace howdah::host {
 
-template <auto release>
-struct Releaser {
-    template <typename T>
-    void operator()(T* handle) const {
-        release(handle);
-    }
-};
-
-using PgConnection = std::unique_ptr<PGconn, Releaser<PQfinish>>;
-using PgResult = std::unique_ptr<PGresult, Releaser<PQclear>>;
+using PgConnection = Handle<PGconn, PQfinish>;
+using PgResult = Handle<PGresult, PQclear>;
 
 /// Empty for NULL.
 inline std::string_view cell(const PGresult* result, int row, int column) {

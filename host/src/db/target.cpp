@@ -8,7 +8,7 @@
 namespace howdah::host {
 namespace {
 
-using Options = std::unique_ptr<PQconninfoOption, Releaser<PQconninfoFree>>;
+using Options = Handle<PQconninfoOption, PQconninfoFree>;
 
 // As start-up options these outrank the database's and the role's settings, and survive RESET ALL.
 // With the last one, PostgreSQL stops a statement whose connection is gone, even if a cancel request was lost.
@@ -40,6 +40,19 @@ Target::Target(const std::string& url) {
                      {"keepalives_count", "3"}});
     options_["client_encoding"] = "UTF8";
     options_["options"] += pinnedSettings;
+}
+
+Target Target::as(const std::string& user, const std::string& password, const std::string& database) const {
+    Target login = *this;
+    login.options_["user"] = user;
+    login.options_["password"] = password;
+    // Left out, the database's name would follow the user's.
+    login.options_["dbname"] = database;
+    // Left out or empty, these would fall back to the environment and the home folder.
+    login.options_["sslcert"] = login.options_["sslkey"] = "/dev/null/none";
+    login.options_["gssencmode"] = "disable";
+    login.options_["options"] += " -c role=none";
+    return login;
 }
 
 PgConnection Target::connect() const {

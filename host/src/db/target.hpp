@@ -19,6 +19,9 @@ public:
     /// Takes any libpq connection string or URI. Throws std::invalid_argument, which never repeats the text.
     explicit Target(const std::string& url);
 
+    /// The same server, with nothing left that could prove who the pool is. Neither name nor password may be empty.
+    Target as(const std::string& user, const std::string& password, const std::string& database) const;
+
     /// Blocks, for at most connect_timeout on each host. Throws DatabaseError.
     PgConnection connect() const;
 

@@ -4,10 +4,14 @@
 
 namespace howdah::host {
 
-Client::Client(Socket socket, const Limits& limits, const bool& closing)
-    : limits_(limits), stream_(std::move(socket)), parser_(limits), responder_(stream_, limits, closing) {}
+Client::Client(Socket socket, const Tls& tls, const Limits& limits, const bool& closing)
+    : limits_(limits), stream_(std::move(socket), tls), parser_(limits), responder_(stream_, limits, closing) {}
 
 Task<> Client::serve(const Handler& handler) {
+    if (stream_.secure()) {
+        stream_.deadline = Clock::now() + limits_.clientTimeout;
+        co_await stream_.handshake();
+    }
     bool more = true;
     while (more) {
         parser_.reset();

@@ -14,7 +14,7 @@ public:
     /// Fills in the response to the request that has been read.
     using Handler = std::function<Task<>(Client&)>;
 
-    Client(Socket socket, const Limits& limits, const bool& closing);
+    Client(Socket socket, const Tls& tls, const Limits& limits, const bool& closing);
 
     Task<> serve(const Handler& handler);
     /// Called now and then, to enforce the time limits. An idle connection is closed after `idleUntil` at the latest.

@@ -1,7 +1,9 @@
 #include "http/dispatcher.hpp"
 
+#include "auth/challenge.hpp"
 #include "call/errors.hpp"
 #include "call/session.hpp"
+#include "http/cors.hpp"
 
 #include <fmt/format.h>
 
@@ -13,14 +15,14 @@ constexpr int mostRestarts = 8;
 
 class HttpExchange final : public Exchange {
 public:
-    HttpExchange(Client& client, const SitePolicy& sites, const Visit& visit, Session& session, bool mayRestart)
-        : client_(client), sites_(sites), visit_(visit), session_(session), mayRestart_(mayRestart) {}
+    HttpExchange(Client& client, const Visit& visit, Session& session, bool mayRestart)
+        : client_(client), visit_(visit), session_(session), mayRestart_(mayRestart) {}
 
     const Request& request() const override { return client_.request(); }
     Response& response() override { return client_.responder().response; }
     Session& session() override { return session_; }
     bool fromTrustedSite() const override {
-        return visit_.origin != SitePolicy::Origin::foreign && sites_.knowsHost(request());
+        return visit_.origin != SitePolicy::Origin::foreign && visit_.sites.knowsHost(request());
     }
     Task<bool> flush() override { return client_.responder().flush(); }
     bool started() const override { return client_.responder().started(); }
@@ -31,7 +33,6 @@ public:
 
 private:
     Client& client_;
-    const SitePolicy& sites_;
     const Visit& visit_;
     Session& session_;
     bool mayRestart_;
@@ -50,40 +51,72 @@ bool answerProbe(const Request& request, Response& response, const Watcher& watc
     return true;
 }
 
-Error unknownHost() {
-    return {.status = 403,
-            .cause = "This server is not known by the name in the Host header.",
-            .fix = "The operator can add the name to [server] allowed_hosts."};
+/// Refuses a request that did not come the way that the operator meant requests to come.
+Failure checkRoute(Client& client, const ServerSettings& settings) {
+    if (settings.sites.mayBeRebound(client.request())) {
+        return Error{.status = 403,
+                     .cause = "This server is not known by the name in the Host header.",
+                     .fix = "The operator can add the name to [server] allowed_hosts."};
+    }
+    const std::string& peer = client.stream().address();
+    if (settings.listen.loopback || client.stream().secure() || settings.proxies.includes(peer)) return std::nullopt;
+    if (const auto address = parseAddress(peer); address && address->isLoopback()) return std::nullopt;
+    return Error{.status = 403, .cause = "This port has no TLS, so it serves only [server] trusted_proxies."};
+}
+
+Visit visitOf(Client& client, const ServerSettings& settings) {
+    const Request& request = client.request();
+    const Stream& stream = client.stream();
+    const bool proxied = settings.proxies.includes(stream.address());
+    return {request,
+            settings.sites,
+            settings.proxies.clientOf(request, stream.address()),
+            stream.secure() || (proxied && request.header("X-Forwarded-Proto") != "http"),
+            settings.sites.originOf(request),
+            stream.giveUpTime()};
+}
+
+bool answerMetadata(const Visit& visit, const Snapshot& snapshot, const AuthSettings& auth, Response& response) {
+    if (auth.issuer.empty() || !visit.request.path.starts_with(metadataPath)) return false;
+    const auto resource = visit.request.path.substr(metadataPath.size());
+    if (!resource.empty() && !snapshot.viewsByPath.contains(resource)) return false;
+    response.contentType = "application/json";
+    response.body = resourceMetadata(auth, visit, resource);
+    return true;
 }
 
 Error notFound(const Request& request) {
     return {.status = 404, .cause = fmt::format("Nothing is served at {}.", excerpt(request.path))};
 }
 
-std::span<const View* const> viewsFor(const Snapshot& snapshot, std::string_view path) {
+std::span<const View* const> viewsFor(const Snapshot& snapshot, Visit& visit) {
+    auto path = visit.request.path;
     if (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
     const auto owner = snapshot.viewsByPath.find(path);
     if (owner == snapshot.viewsByPath.end()) return snapshot.openViews;
+    visit.resource = path;
     return {&owner->second, 1};
 }
 
 }  // namespace
 
-Task<> dispatch(Client& client, const Services& services, const SitePolicy& sites) {
+Task<> dispatch(Client& client, const Services& services, const ServerSettings& settings) {
     const Request& request = client.request();
     Response& response = client.responder().response;
     if (answerProbe(request, response, services.watcher)) co_return;
-    if (sites.mayBeRebound(request)) co_return response.fail(unknownHost());
+    if (const auto failure = checkRoute(client, settings)) co_return response.fail(*failure);
+    if (applyCors(request, settings.sites, client.responder())) co_return;
 
-    const Visit visit{request, client.stream().address(), sites.originOf(request), client.stream().giveUpTime()};
+    Visit visit = visitOf(client, settings);
     for (int restarts = 0;; ++restarts) {
         const auto snapshot = services.watcher.current();
         if (!snapshot) co_return response.fail(unavailable("The database cannot be reached yet."));
+        if (answerMetadata(visit, *snapshot, services.gate.authority.settings, response)) co_return;
         CallSession session(services, *snapshot, visit);
-        HttpExchange exchange(client, sites, visit, session, restarts < mostRestarts);
+        HttpExchange exchange(client, visit, session, restarts < mostRestarts);
 
         bool served = false;
-        for (const View* view : viewsFor(*snapshot, request.path)) {
+        for (const View* view : viewsFor(*snapshot, visit)) {
             if (!served) served = co_await view->serve(exchange);
         }
         if (!served) response.fail(notFound(request));

@@ -2,11 +2,11 @@
 
 #include "call/services.hpp"
 #include "http/client.hpp"
-#include "http/site_policy.hpp"
+#include "http/server_settings.hpp"
 
 namespace howdah::host {
 
 /// Answers the host's own paths, and hands every other request to the current catalog's views.
-Task<> dispatch(Client& client, const Services& services, const SitePolicy& sites);
+Task<> dispatch(Client& client, const Services& services, const ServerSettings& settings);
 
 }  // namespace howdah::host

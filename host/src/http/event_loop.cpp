@@ -15,12 +15,14 @@ std::size_t shareOf(std::size_t total, std::size_t index, std::size_t loops) {
 
 }  // namespace
 
-EventLoop::EventLoop(const ServerSettings& settings, const Target& target, Watcher& watcher, std::size_t index)
+EventLoop::EventLoop(const ServerSettings& settings, const Backend& backend, std::size_t index)
     : settings_(settings),
-      executor_(context_.get_executor(), target, shareOf(settings.poolSize, index, settings.threads),
+      executor_(context_.get_executor(), backend.target, shareOf(settings.poolSize, index, settings.threads),
                 shareOf(settings.poolSize + settings.mostWaiting, index, settings.threads)),
-      services_{executor_, watcher},
-      handler_([this](Client& client) { return dispatch(client, services_, settings_.sites); }) {}
+      gate_(backend.authority,
+            std::max<std::size_t>(1, shareOf(backend.authority.settings.mostLogins, index, settings.threads))),
+      services_{executor_, backend.watcher, gate_, backend.target},
+      handler_([this](Client& client) { return dispatch(client, services_, settings_); }) {}
 
 void EventLoop::adopt(Socket socket) {
     spawn(context_.get_executor(), serve(std::move(socket)));
@@ -31,7 +33,7 @@ void EventLoop::stop() {
 }
 
 Task<> EventLoop::serve(Socket socket) {
-    Client client(std::move(socket), settings_.limits, closing_);
+    Client client(std::move(socket), *settings_.tls, settings_.limits, closing_);
     const auto forget = [this](Client* each) { clients_.erase(each); };
     const std::unique_ptr<Client, decltype(forget)> listed(*clients_.insert(&client).first, forget);
     if (!std::exchange(sweeping_, true)) spawn(context_.get_executor(), sweep());

@@ -27,7 +27,7 @@ void raiseFileLimit() {
 /// Deals connections out to the event loops. It runs on the first.
 class Listener {
 public:
-    Listener(const ListenAddress& address, std::deque<EventLoop>& loops)
+    Listener(const ListenAddress& address, bool secure, std::deque<EventLoop>& loops)
         : loops_(loops), acceptor_(loops.front().context()) {
         const auto shown = address.host.find(':') == std::string::npos ? address.host : "[" + address.host + "]";
         try {
@@ -37,7 +37,7 @@ public:
             throw StartupError(fmt::format("Cannot listen on {}:{}: {}. Free the port, or change [server] listen.",
                                            shown, address.port, error.code().message()));
         }
-        spdlog::info("Listening on http://{}:{}", shown, acceptor_.local_endpoint().port());
+        spdlog::info("Listening on {}://{}:{}", secure ? "https" : "http", shown, acceptor_.local_endpoint().port());
     }
 
     Task<> run() {
@@ -77,10 +77,12 @@ private:
     std::size_t next_ = 0;
 };
 
-Task<> obeySignals(asio::signal_set& signals, Listener& listener, std::deque<EventLoop>& loops, Watcher& watcher) {
+Task<> obeySignals(asio::signal_set& signals, Listener& listener, std::deque<EventLoop>& loops, Watcher& watcher,
+                   Tls& tls) {
     while (true) {
         const int signal = co_await signals.async_wait(asio::use_awaitable);
         if (signal != SIGHUP) break;
+        tls.reload();
         spdlog::info("Reloading.");
         watcher.reload();
     }
@@ -91,15 +93,15 @@ Task<> obeySignals(asio::signal_set& signals, Listener& listener, std::deque<Eve
 
 }  // namespace
 
-void runServer(const ServerSettings& settings, const Target& target, Watcher& watcher) {
+void runServer(const ServerSettings& settings, const Backend& backend) {
     raiseFileLimit();
     std::deque<EventLoop> loops;
-    for (std::size_t i = 0; i < settings.threads; ++i) loops.emplace_back(settings, target, watcher, i);
+    for (std::size_t i = 0; i < settings.threads; ++i) loops.emplace_back(settings, backend, i);
     auto& first = loops.front().context();
     asio::signal_set signals(first, SIGTERM, SIGINT, SIGHUP);
-    Listener listener(settings.listen, loops);
+    Listener listener(settings.listen, settings.tls->context() != nullptr, loops);
     spawn(first.get_executor(), listener.run());
-    spawn(first.get_executor(), obeySignals(signals, listener, loops, watcher));
+    spawn(first.get_executor(), obeySignals(signals, listener, loops, backend.watcher, *settings.tls));
 
     std::vector<std::jthread> threads;
     for (std::size_t i = 1; i < loops.size(); ++i) threads.emplace_back([&loop = loops[i]] { loop.run(); });

@@ -2,8 +2,6 @@
 
 #include <howdah/text.hpp>
 
-#include <Poco/Net/IPAddress.h>
-
 #include <algorithm>
 #include <thread>
 
@@ -23,22 +21,29 @@ ListenAddress::ListenAddress(Settings& settings) {
     const auto name = lower(trim(std::string_view(text).substr(0, colon), "[]"));
     const auto number = parseCount(std::string_view(text).substr(colon + 1)).value_or(SIZE_MAX);
     host = name == "localhost" ? "127.0.0.1" : name;
-    Poco::Net::IPAddress address;
-    const bool numeric = Poco::Net::IPAddress::tryParse(host, address) || host == "::";
-    if (number > 65535 || !numeric) {
+    const auto address = parseAddress(host);
+    if (number > 65535 || !address) {
         settings.refuse("server.listen", "must be an IP address and a port, such as 127.0.0.1:8080 or [::1]:8080");
     }
     port = static_cast<unsigned short>(number);
-    loopback = address.isLoopback();
+    loopback = address->isLoopback();
 }
 
 ServerSettings::ServerSettings(Settings& settings)
     : listen(settings),
       limits(settings),
       sites(settings, listen.loopback),
+      proxies(settings),
+      tls(std::make_unique<Tls>(settings)),
       poolSize(settings.count("database.pool_size", 16, 1, 10000)),
       threads(settings.count("server.threads", usualThreads(poolSize), 1, poolSize)),
       mostWaiting(settings.count("database.max_waiting", 2048, 0, 1000000)),
-      shutdownTimeout(settings.duration("server.shutdown_timeout", 30s)) {}
+      shutdownTimeout(settings.duration("server.shutdown_timeout", 30s)) {
+    if (!listen.loopback && !tls->context() && proxies.empty()) {
+        settings.refuse("server.listen",
+                        "reaches beyond this machine, where passwords and tokens need TLS. Set tls_certificate and "
+                        "tls_key, or name the proxies that end TLS in trusted_proxies");
+    }
+}
 
 }  // namespace howdah::host

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "http/limits.hpp"
+#include "http/proxies.hpp"
 #include "http/site_policy.hpp"
+#include "http/tls.hpp"
 
 #include <string>
 
@@ -22,6 +24,8 @@ struct ServerSettings {
     ListenAddress listen;
     Limits limits;
     SitePolicy sites;
+    Proxies proxies;
+    std::unique_ptr<Tls> tls;
     std::size_t poolSize;
     std::size_t threads;
     std::size_t mostWaiting;

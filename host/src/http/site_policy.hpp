@@ -26,11 +26,15 @@ public:
     /// Whether Host is a name that a stranger's DNS could have pointed here.
     bool mayBeRebound(const Request& request) const;
     Origin originOf(const Request& request) const;
+    /// The server's own URL, without a slash at the end.
+    std::string baseUrl(const Request& request, bool secure) const;
+    bool allowsOrigins() const { return !origins_.empty(); }
     bool allowsOrigin(std::string_view origin) const;
 
 private:
     std::vector<std::string> hosts_;
     std::vector<std::string> origins_;
+    std::string publicUrl_;
     bool loopback_;
 };
 

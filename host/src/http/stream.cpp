@@ -1,6 +1,7 @@
 #include "http/stream.hpp"
 
 #include <boost/asio/redirect_error.hpp>
+#include <boost/asio/ssl/stream.hpp>
 
 #include <array>
 
@@ -28,7 +29,16 @@ void advance(std::string_view& first, std::string_view& second, std::size_t coun
 
 }  // namespace
 
-Stream::Stream(Socket socket) : socket_(std::move(socket)) {
+struct Stream::Encryption {
+    Encryption(Socket& socket, std::shared_ptr<asio::ssl::context> shared)
+        : context(std::move(shared)), stream(socket, *context) {}
+
+    std::shared_ptr<asio::ssl::context> context;
+    asio::ssl::stream<Socket&> stream;
+};
+
+Stream::Stream(Socket socket, const Tls& tls) : socket_(std::move(socket)) {
+    if (auto context = tls.context()) tls_ = std::make_unique<Encryption>(socket_, std::move(context));
     error_code ignored;
     socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
     socket_.non_blocking(true, ignored);
@@ -36,6 +46,15 @@ Stream::Stream(Socket socket) : socket_(std::move(socket)) {
     if (peer.is_v6() && peer.to_v6().is_v4_mapped())
         peer = asio::ip::make_address_v4(asio::ip::v4_mapped, peer.to_v6());
     address_ = peer.to_string();
+}
+
+Stream::~Stream() = default;
+
+Task<> Stream::handshake() {
+    error_code error;
+    co_await tls_->stream.async_handshake(asio::ssl::stream_base::server,
+                                          asio::redirect_error(asio::use_awaitable, error));
+    if (error) abort();
 }
 
 void Stream::readAhead() {
@@ -50,8 +69,13 @@ void Stream::readAhead() {
     end_ = held;
 
     reading_ = true;
-    socket_.async_read_some(asio::buffer(&buffer_[end_], buffer_.size() - end_),
-                            [this](error_code error, std::size_t count) { received(error.failed(), count); });
+    const auto space = asio::buffer(&buffer_[end_], buffer_.size() - end_);
+    const auto done = [this](error_code error, std::size_t count) { received(error.failed(), count); };
+    if (tls_) {
+        tls_->stream.async_read_some(space, done);
+    } else {
+        socket_.async_read_some(space, done);
+    }
 }
 
 void Stream::received(bool failed, std::size_t count) {
@@ -72,7 +96,7 @@ Task<> Stream::fill() {
 
 bool Stream::writeNow(std::string_view& first, std::string_view& second) {
     error_code ignored;
-    advance(first, second, socket_.write_some(buffers(first, second), ignored));
+    if (!tls_) advance(first, second, socket_.write_some(buffers(first, second), ignored));
     return first.empty() && second.empty();
 }
 
@@ -82,8 +106,9 @@ Task<bool> Stream::write(std::string_view first, std::string_view second, Clock:
     while (!error && first.size() + second.size() > 0) {
         deadline = Clock::now() + patience;
         const auto pending = buffers(first, second);
-        advance(first, second,
-                co_await socket_.async_write_some(pending, asio::redirect_error(asio::use_awaitable, error)));
+        auto token = asio::redirect_error(asio::use_awaitable, error);
+        auto sending = tls_ ? tls_->stream.async_write_some(pending, token) : socket_.async_write_some(pending, token);
+        advance(first, second, co_await std::move(sending));
     }
     writing_ = false;
     deadline = never;
@@ -97,7 +122,7 @@ void Stream::interrupt() {
     if (writing_) {
         abort();
     } else {
-        socket_.cancel(ignored);
+        socket_.shutdown(Socket::shutdown_receive, ignored);
     }
 }
 
@@ -119,8 +144,14 @@ Task<> Stream::close(bool linger) {
             co_await fill();
         }
     }
-    socket_.close(ignored);
+    socket_.shutdown(Socket::shutdown_receive, ignored);
+    if (!tls_) socket_.close(ignored);
+    // Under TLS even a read may be waiting to write.
+    writing_ = true;
+    deadline = Clock::now() + lingerLimit;
     while (reading_) co_await arrived_.wait();
+    // This tells a client that the end was meant.
+    if (socket_.is_open()) co_await tls_->stream.async_shutdown(asio::redirect_error(asio::use_awaitable, ignored));
 }
 
 }  // namespace howdah::host

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "http/tls.hpp"
 #include "io/clock.hpp"
 #include "io/signal.hpp"
 
@@ -18,7 +19,12 @@ using Socket = boost::asio::basic_stream_socket<boost::asio::ip::tcp, boost::asi
 /// Await close() before destroying it.
 class Stream {
 public:
-    explicit Stream(Socket socket);
+    Stream(Socket socket, const Tls& tls);
+    ~Stream();
+
+    bool secure() const { return tls_ != nullptr; }
+    /// For a secure stream, before anything else. If it fails, the stream has ended.
+    Task<> handshake();
 
     std::string_view input() const { return std::string_view(buffer_).substr(begin_, end_ - begin_); }
     void consume(std::size_t count) { begin_ += count; }
@@ -47,7 +53,10 @@ public:
 private:
     void received(bool failed, std::size_t count);
 
+    struct Encryption;
+
     Socket socket_;
+    std::unique_ptr<Encryption> tls_;
     std::string address_;
     std::string buffer_;
     std::size_t begin_ = 0;

@@ -67,6 +67,10 @@ struct Outcome {
     Kind kind = Kind::written;
     /// A STRICT function was given NULL, so PostgreSQL answered without running it.
     bool bypassed = false;
+    /// Only a routine that is Access::httpOnly has these: a cookie, and the type of what was written in place of
+    /// its result.
+    std::vector<Header> headers;
+    std::string_view mediaType;
 };
 
 /// One request's way to the database: the only call path, so that no surface can skip a check.

@@ -90,6 +90,8 @@ struct Access {
     bool anonymous = false;
     /// In lower case. If there are any, the caller needs one of them.
     std::vector<std::string> roles;
+    /// It signs callers in or out, or has a challenge of its own, so only its own HTTP route can serve it.
+    bool httpOnly = false;
 };
 
 struct Header {

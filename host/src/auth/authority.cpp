@@ -1,0 +1,115 @@
+#include "auth/authority.hpp"
+
+#include "call/errors.hpp"
+#include "io/async.hpp"
+
+namespace howdah::host {
+namespace {
+
+/// A token is checked again this often, so that a withdrawn key takes effect.
+constexpr std::time_t rememberSeconds = 30;
+constexpr std::size_t mostRememberedBytes = std::size_t{2} << 20U;
+constexpr std::size_t mostRevocations = 200000;
+
+constexpr std::size_t mostWaiting = 512;
+constexpr Clock::duration patience = 10s;
+constexpr std::size_t passwordChecksAtOnce = 4;
+/// Each takes 16 MiB.
+constexpr std::size_t hashesAtOnce = 2;
+
+Error crowded() {
+    return unavailable("Too many callers are signing in at once.");
+}
+
+}  // namespace
+
+bool Revocations::add(const Bearer& bearer, std::time_t now) {
+    if (bearer.tokenId.empty()) return true;
+    const std::lock_guard lock(mutex_);
+    if (expiries_.size() >= mostRevocations) std::erase_if(expiries_, [&](auto& each) { return each.second <= now; });
+    if (expiries_.size() >= mostRevocations) return false;
+    expiries_.emplace(bearer.tokenId, bearer.expires);
+    any_ = true;
+    return true;
+}
+
+bool Revocations::has(const Bearer& bearer) {
+    if (!any_ || bearer.tokenId.empty()) return false;
+    const std::lock_guard lock(mutex_);
+    return expiries_.contains(bearer.tokenId);
+}
+
+Gate::Gate(Authority& shared, std::size_t loginShare)
+    : authority(shared),
+      logins(loginShare, mostWaiting),
+      passwordChecks(passwordChecksAtOnce, mostWaiting),
+      hashing_(hashesAtOnce, mostWaiting) {}
+
+std::shared_ptr<const Bearer> Gate::recall(std::string_view token) {
+    const auto known = tokens_.find(token);
+    if (known == tokens_.end() || std::time(nullptr) >= known->second.until) return nullptr;
+    return authority.revocations.has(*known->second.bearer) ? nullptr : known->second.bearer;
+}
+
+Task<std::shared_ptr<const Bearer>> Gate::check(std::string_view text) {
+    const AuthSettings& settings = authority.settings;
+    if (!settings.takesTokens()) throw TokenRefused("This server has no key to check tokens with.");
+    const Token token(text);
+    bool genuine = token.signedByAny(settings.keys);
+    if (!genuine && settings.usesJwks() && !token.algorithm.starts_with("HS")) {
+        auto keys = authority.issuerKeys.current();
+        genuine = keys && token.signedByAny(*keys);
+        const bool keyKnown = keys && !token.keyId.empty() && std::ranges::count(*keys, token.keyId, &Key::id) > 0;
+        if (!genuine && !keyKnown) {
+            co_await authority.issuerKeys.refresh();
+            keys = authority.issuerKeys.current();
+            if (!keys) co_return nullptr;
+            genuine = token.signedByAny(*keys);
+        } else if (authority.issuerKeys.takeRefreshTurn()) {
+            const auto loop = co_await boost::asio::this_coro::executor;
+            spawn(loop, authority.issuerKeys.refresh());
+        }
+    }
+    if (!genuine) throw TokenRefused("Its signature is not from a key that this server knows.");
+
+    const auto now = std::time(nullptr);
+    auto bearer = std::make_shared<const Bearer>(believe(token.claims, settings, now));
+    if (authority.revocations.has(*bearer)) throw TokenRefused("It was signed out.");
+    rememberedBytes_ += text.size();
+    if (rememberedBytes_ > mostRememberedBytes) {
+        tokens_.clear();
+        rememberedBytes_ = text.size();
+    }
+    tokens_[std::string(text)] = {bearer, std::min(bearer->expires, now + rememberSeconds)};
+    co_return bearer;
+}
+
+Task<Failure> Gate::awaitTurn(const Throttle::Attempt& attempt, Semaphore& semaphore, Semaphore::Turn& turn) {
+    Throttle& throttle = authority.throttle;
+    if (!throttle.slows(attempt, Clock::now())) {
+        turn = co_await semaphore.acquire(patience);
+        if (!turn) co_return crowded();
+        // Guesses that were sent all at once are slowed here, by the failures of the first.
+        if (!throttle.slows(attempt, Clock::now())) co_return std::nullopt;
+        turn.reset();
+    }
+    const auto wait = throttle.book(attempt, Clock::now());
+    if (!wait) {
+        Error error{
+            .status = 429, .cause = "Too many sign-ins from this address have failed.", .fix = "Try again shortly."};
+        error.headers.push_back({"Retry-After", "3"});
+        co_return error;
+    }
+    co_await sleepFor(*wait);
+    turn = co_await semaphore.acquire(patience);
+    co_return turn ? Failure() : crowded();
+}
+
+Task<Failure> Gate::hash(const std::function<void()>& work) {
+    const auto turn = co_await hashing_.acquire(patience);
+    if (!turn) co_return crowded();
+    co_await offLoop(work);
+    co_return std::nullopt;
+}
+
+}  // namespace howdah::host

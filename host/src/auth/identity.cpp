@@ -1,0 +1,163 @@
+// Establishing who the caller is. What they may do is in access.cpp.
+#include "auth/identity.hpp"
+
+#include "auth/challenge.hpp"
+#include "auth/database_login.hpp"
+#include "auth/passwords.hpp"
+#include "auth/verdict.hpp"
+#include "call/errors.hpp"
+#include "db/exclusive.hpp"
+
+namespace howdah::host {
+namespace {
+
+using Kind = Credentials::Kind;
+
+constexpr Clock::duration commandLimit = 10s;
+
+std::string nameOnly(const std::string& user) {
+    std::string claims;
+    json::Writer(claims).beginObject().key("user_id").string(user).key("user_name").string(user).endObject();
+    return claims;
+}
+
+}  // namespace
+
+Error Identity::unauthorized(Error error, std::string_view tokenError) const {
+    error.status = 401;
+    return challenged(std::move(error), services_.gate.authority.settings, visit_, tokenError);
+}
+
+Task<Failure> Identity::establish(const BasicAuth* ownUsers) {
+    if (establishedFor_ == ownUsers) co_return failure_;
+    establishedFor_ = ownUsers;
+    caller_ = {};
+    bearer_.reset();
+    login_.reset();
+    loginTurn_.reset();
+    rolesLoaded_ = false;
+    failure_.reset();
+
+    const Kind kind = credentials_.kind;
+    if (credentials_.ambient() && visit_.origin != SitePolicy::Origin::trusted) {
+        failure_ = crossSite();
+    } else if (ownUsers != nullptr) {
+        failure_ = co_await checkOwnUsers(*ownUsers);
+    } else if (kind == Kind::bearer || kind == Kind::cookie) {
+        bearer_ = services_.gate.recall(credentials_.token);
+        if (!bearer_) failure_ = co_await checkToken();
+        // A browser keeps sending a cookie that has run out, which must not bar it from what is open to all.
+        if (kind == Kind::cookie) failure_.reset();
+    } else if (kind == Kind::basic) {
+        failure_ = co_await checkLogin();
+    } else if (kind == Kind::unreadable) {
+        failure_ = unauthorized({.cause = "The Authorization header is neither Basic credentials nor a Bearer token."});
+    }
+    co_return failure_;
+}
+
+Task<Failure> Identity::checkToken() {
+    try {
+        bearer_ = co_await services_.gate.check(credentials_.token);
+        co_return bearer_ ? Failure() : unavailable("The keys of the token's issuer cannot be fetched.");
+    } catch (const TokenRefused& refused) {
+        Error error{.status = 403, .cause = std::string("The token does not count. ") + refused.what()};
+        if (refused.kind == TokenRefused::Kind::invalid) error = unauthorized(error, "invalid_token");
+        if (refused.kind == TokenRefused::Kind::lacksScope)
+            error = lacksScope(error.cause, services_.gate.authority.settings, visit_);
+        co_return error;
+    }
+}
+
+Task<Failure> Identity::checkLogin() {
+    Gate& gate = services_.gate;
+    const AuthSettings& settings = gate.authority.settings;
+    if (!settings.databaseLogins) co_return unauthorized({.cause = "This server does not take PostgreSQL logins."});
+    const Throttle::Attempt attempt{visit_.address, credentials_.user};
+    Failure failure = co_await gate.awaitTurn(attempt, gate.logins, loginTurn_);
+    if (failure) co_return failure;
+
+    PgConnection handle;
+    const std::function<void()> connect = [&] {
+        failure = logIn(services_.target, snapshot_.databaseName, credentials_, settings.allowSuperusers, handle);
+    };
+    co_await offLoop(connect);
+    if (failure) {
+        loginTurn_.reset();
+        if (failure->status != 401) co_return failure;
+        gate.authority.throttle.failed(attempt, Clock::now());
+        co_return unauthorized(*failure);
+    }
+    gate.authority.throttle.succeeded(attempt);
+    const auto loop = co_await boost::asio::this_coro::executor;
+    login_ = std::make_unique<Connection>(loop, std::move(handle), Connection::Life::singleUse);
+    caller_ = {.kind = Caller::Kind::databaseLogin,
+               .id = credentials_.user,
+               .name = credentials_.user,
+               .claims = nameOnly(credentials_.user)};
+    co_return std::nullopt;
+}
+
+Task<Failure> Identity::checkOwnUsers(const BasicAuth& basic) {
+    Error refusal{.status = 401, .cause = "Sign in with a user name and password that this endpoint knows."};
+    refusal.headers.push_back(basicChallenge(basic.realm));
+    if (credentials_.kind != Kind::basic || credentials_.password.empty()) co_return refusal;
+    Gate& gate = services_.gate;
+    const Throttle::Attempt attempt{visit_.address, credentials_.user};
+    Semaphore::Turn turn;
+    Failure failure = co_await gate.awaitTurn(attempt, gate.passwordChecks, turn);
+    if (failure) co_return failure;
+
+    const auto user = basic.hashes.find(credentials_.user);
+    bool admitted = false;
+    const std::function<void()> compare = [&] {
+        admitted = matchesHash(credentials_.password, user != basic.hashes.end() ? Literal(user->second) : Literal());
+    };
+    if (!basic.hashes.empty()) failure = co_await gate.hash(compare);
+    if (failure) co_return failure;
+
+    auto claims = nameOnly(credentials_.user);
+    if (basic.command) {
+        const auto path = excerpt(visit_.request.path);
+        const char* matched = basic.hashes.empty() ? nullptr : (admitted ? "t" : "f");
+        const RowFormat format(basic.command->result, true);
+        Rows rows(1);
+        rows.accepts = [&](const PGresult* result) { return format.matches(result); };
+        Job job(rows, Clock::now() + commandLimit);
+        job.transaction = Transaction::readWrite;
+        job.steps.push_back(
+            {&basic.command->statement,
+             {credentials_.user.c_str(), credentials_.password.c_str(), matched, basic.realm.c_str(), path.c_str()}});
+        co_await run(job);
+        if (job.ending.kind != Ending::Kind::done)
+            co_return errorFor(job.ending, {.place = "@basic_auth_command", .sensitive = true});
+        rows.values.resize(1);
+        const Verdict verdict(basic.command->result.columns, rows.values.front());
+        admitted = verdict.status == 200;
+        if (!admitted) refusal.status = verdict.status;
+        claims = verdict.claims;
+    }
+    if (!admitted) {
+        gate.authority.throttle.failed(attempt, Clock::now());
+        co_return refusal;
+    }
+    gate.authority.throttle.succeeded(attempt);
+    try {
+        caller_ = callerFrom(claims, gate.authority.settings);
+        if (!caller_.name) caller_.name = credentials_.user;
+    } catch (const TokenRefused& refused) {
+        failure = Error{.status = 403, .cause = std::string("The sign-in does not count. ") + refused.what()};
+    }
+    co_return failure;
+}
+
+Task<> Identity::run(Job& job) {
+    if (login_) return runExclusively(*login_, job);
+    if (const std::string& role = caller().databaseRole; !role.empty()) {
+        job.role = role;
+        job.settings.insert(job.settings.end(), {"role", role});
+    }
+    return services_.executor.run(job);
+}
+
+}  // namespace howdah::host

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "auth/credentials.hpp"
+#include "call/services.hpp"
+#include "call/visit.hpp"
+#include "db/rows.hpp"
+
+#include <howdah/caller.hpp>
+
+namespace howdah::host {
+
+/// Who is behind one request, what they may call, and the connection that their calls run on.
+class Identity {
+public:
+    Identity(const Services& services, const Snapshot& snapshot, const Visit& visit)
+        : services_(services), snapshot_(snapshot), visit_(visit), credentials_(visit.request) {}
+
+    const Caller& caller() const { return bearer_ ? bearer_->caller : caller_; }
+    /// Null unless the caller came with a token.
+    const Bearer* bearer() const { return bearer_.get(); }
+
+    /// Checks the credentials, unless that is done: against the routine's own users, if it has any.
+    Task<Failure> establish(const BasicAuth* ownUsers = nullptr);
+    /// The one place where an access rule is applied.
+    Task<Failure> admit(const Routine& routine);
+    /// Whether admit() has let the caller in to this routine last, so that it need not be awaited again.
+    bool admitted(const Routine& routine) const { return admitted_ == &routine; }
+    Task<Failure> keepCallable(std::vector<const Routine*>& routines);
+    /// A PostgreSQL login's roles cost a query, so they are read only where they matter.
+    Task<Failure> loadRoles();
+
+    /// Runs the job as the caller: on their own connection, or on the pool with their role.
+    Task<> run(Job& job);
+
+private:
+    Task<Failure> checkToken();
+    Task<Failure> checkLogin();
+    Task<Failure> checkOwnUsers(const BasicAuth& basic);
+    Failure authorize(const Routine& routine) const;
+    Task<Failure> query(const Statement& statement, const char* value, Rows& rows);
+    Error unauthorized(Error error, std::string_view tokenError = {}) const;
+
+    const Services& services_;
+    const Snapshot& snapshot_;
+    const Visit& visit_;
+    const Credentials credentials_;
+
+    Caller caller_;
+    std::shared_ptr<const Bearer> bearer_;
+    std::optional<const BasicAuth*> establishedFor_;
+    Failure failure_;
+    const Routine* admitted_ = nullptr;
+    bool rolesLoaded_ = false;
+    Semaphore::Turn loginTurn_;
+    std::unique_ptr<Connection> login_;
+};
+
+}  // namespace howdah::host

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "http/site_policy.hpp"
+#include "io/clock.hpp"
+
+#include <howdah/http.hpp>
+
+namespace howdah::host {
+
+/// What is known about a request before its credentials are read.
+struct Visit {
+    const Request& request;
+    const SitePolicy& sites;
+    /// The client's, as far as it can be believed.
+    std::string address;
+    /// It came over TLS, to this server or to its proxy.
+    bool secure;
+    SitePolicy::Origin origin;
+    const GiveUpTime& giveUp;
+    /// The path, if a surface has claimed it as its own.
+    std::string_view resource;
+
+    std::string baseUrl() const { return sites.baseUrl(request, secure); }
+};
+
+}  // namespace howdah::host

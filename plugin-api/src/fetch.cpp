@@ -1,0 +1,108 @@
+#include <howdah/fetch.hpp>
+#include <howdah/text.hpp>
+
+#include <Poco/Net/HTTPRequest.h>
+#include <Poco/Net/HTTPResponse.h>
+#include <Poco/Net/HTTPSClientSession.h>
+#include <Poco/URI.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+namespace howdah {
+namespace {
+
+namespace net = Poco::Net;
+using Clock = std::chrono::steady_clock;
+
+std::unique_ptr<net::HTTPClientSession> sessionFor(const Poco::URI& url) {
+    if (url.getScheme() == "http") return std::make_unique<net::HTTPClientSession>(url.getHost(), url.getPort());
+    if (url.getScheme() != "https") throw FetchError("the URL must start with http:// or https://");
+    static const net::Context::Ptr tls =
+        new net::Context(net::Context::TLS_CLIENT_USE, "", net::Context::VERIFY_STRICT, 9, true, "DEFAULT");
+    return std::make_unique<net::HTTPSClientSession>(url.getHost(), url.getPort(), tls);
+}
+
+/// Poco's time limit is for each read, so a server that drips could go on for ever. This cuts it off.
+std::jthread cutOffAt(Clock::time_point deadline, int socket) {
+    return std::jthread([deadline, socket](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any().wait_until(lock, stop, deadline, [] { return false; });
+        if (!stop.stop_requested()) shutdown(socket, SHUT_RDWR);
+    });
+}
+
+void readBody(std::istream& stream, const Fetch& request, std::string& body) {
+    stream.exceptions(std::ios::badbit);
+    while (stream.peek() != std::istream::traits_type::eof()) {
+        const auto size = body.size();
+        const auto available = stream.rdbuf()->in_avail();
+        body.resize(size + static_cast<std::size_t>(available));
+        stream.read(&body[size], available);
+        if (body.size() > request.maxSize) throw FetchTooLarge();
+        if (request.enough && request.enough(body)) return;
+    }
+}
+
+Fetched exchange(const Fetch& request) {
+    const Poco::URI url(request.url);
+    const auto session = sessionFor(url);
+    const auto left = std::max<Clock::duration>(request.deadline - Clock::now(), std::chrono::milliseconds(1));
+    session->setTimeout(Poco::Timespan(left / std::chrono::microseconds(1)));
+
+    const auto target = url.getPathAndQuery();
+    net::HTTPRequest head(request.method, target.empty() ? "/" : target, net::HTTPMessage::HTTP_1_1);
+    for (const auto& header : request.headers) {
+        if (!isWord(header.name, "_-") || header.value.find_first_of({"\r\n\0", 3}) != std::string::npos) {
+            throw FetchError("the header " + excerpt(header.name) + " cannot be sent as it is");
+        }
+        head.set(header.name, header.value);
+    }
+    if (!request.body.empty()) head.setContentLength64(static_cast<Poco::Int64>(request.body.size()));
+    std::ostream& upload = session->sendRequest(head);
+    const auto guard = cutOffAt(request.deadline, session->socket().impl()->sockfd());
+    upload << request.body;
+
+    net::HTTPResponse response;
+    std::istream& download = session->receiveResponse(response);
+    Fetched fetched{response.getStatus()};
+    for (const auto& field : response) fetched.headers.push_back({lower(field.first), field.second});
+    readBody(download, request, fetched.body);
+    return fetched;
+}
+
+}  // namespace
+
+std::string Fetched::header(std::string_view name) const {
+    const auto field = std::ranges::find(headers, name, &Header::name);
+    return field == headers.end() ? "" : field->value;
+}
+
+Fetched fetch(const Fetch& request) {
+    try {
+        auto fetched = exchange(request);
+        if (Clock::now() < request.deadline) return fetched;
+    } catch (const Poco::Exception& error) {
+        if (Clock::now() < request.deadline) throw FetchError(error.name());
+    }
+    throw FetchError("there was no answer in time");
+}
+
+bool isPrivateUrl(const std::string& url) {
+    try {
+        const Poco::URI parsed(url);
+        net::IPAddress address;
+        const bool local = parsed.getHost() == "localhost" ||
+                           (net::IPAddress::tryParse(parsed.getHost(), address) && address.isLoopback());
+        return parsed.getScheme() == "https" || (parsed.getScheme() == "http" && local);
+    } catch (const Poco::SyntaxException&) {
+        return false;
+    }
+}
+
+}  // namespace howdah
