@@ -17,7 +17,7 @@ target_compile_definitions(howdah-api PUBLIC HOWDAH_VERSION="${PROJECT_VERSION}"
 target_compile_options(howdah-api PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
 target_link_libraries(howdah-api
     PUBLIC Boost::headers fmt::fmt Threads::Threads
-    PRIVATE OpenSSL::Crypto Poco::NetSSL simdjson::simdjson)
+    PRIVATE OpenSSL::SSL Poco::NetSSL simdjson::simdjson)
 
 # Builds lib/howdah/<name>.so. A plugin sees its own folder and the API, and must link without the host.
 # Its code is also the object library <name>-objects, for unit tests.

@@ -19,12 +19,31 @@ namespace {
 namespace net = Poco::Net;
 using Clock = std::chrono::steady_clock;
 
+/// OpenSSL checks the name. Poco's own check trusts DNS for addresses, and knows no IP entries in a certificate.
+net::Context::Ptr tlsFor(const std::string& host) {
+    constexpr std::size_t mostKept = 16;
+    static std::mutex mutex;
+    static TextMap<net::Context::Ptr> contexts;
+    const std::lock_guard lock(mutex);
+    if (const auto kept = contexts.find(host); kept != contexts.end()) return kept->second;
+    if (contexts.size() >= mostKept) contexts.clear();
+
+    net::Context::Ptr context =
+        new net::Context(net::Context::TLS_CLIENT_USE, "", net::Context::VERIFY_RELAXED, 9, true, "DEFAULT");
+    context->enableExtendedCertificateVerification(false);
+    SSL_CTX_set_verify(context->sslContext(), SSL_VERIFY_PEER, nullptr);
+    auto* wanted = SSL_CTX_get0_param(context->sslContext());
+    if (X509_VERIFY_PARAM_set1_ip_asc(wanted, host.c_str()) != 1 &&
+        (host.empty() || X509_VERIFY_PARAM_set1_host(wanted, host.c_str(), 0) != 1)) {
+        throw FetchError("the URL has no host");
+    }
+    return contexts[host] = context;
+}
+
 std::unique_ptr<net::HTTPClientSession> sessionFor(const Poco::URI& url) {
     if (url.getScheme() == "http") return std::make_unique<net::HTTPClientSession>(url.getHost(), url.getPort());
     if (url.getScheme() != "https") throw FetchError("the URL must start with http:// or https://");
-    static const net::Context::Ptr tls =
-        new net::Context(net::Context::TLS_CLIENT_USE, "", net::Context::VERIFY_STRICT, 9, true, "DEFAULT");
-    return std::make_unique<net::HTTPSClientSession>(url.getHost(), url.getPort(), tls);
+    return std::make_unique<net::HTTPSClientSession>(url.getHost(), url.getPort(), tlsFor(url.getHost()));
 }
 
 /// Poco's time limit is for each read, so a server that drips could go on for ever. This cuts it off.

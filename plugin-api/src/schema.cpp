@@ -41,7 +41,7 @@ std::string_view inputFormat(const Type& type) {
 
 /// What a model cannot tell from the JSON type.
 std::string inputHint(const Type& type) {
-    if (type.kind == Kind::json) return "Any JSON value.";
+    if (type.kind == Kind::json) return "Any JSON value. A string is read as JSON text.";
     if (type.kind == Kind::bytes) return "Bytes in hex, after \\x.";
     const bool ownSyntax = type.kind == Kind::other || type.kind == Kind::quantity || type.kind == Kind::time;
     return ownSyntax || type.quoted ? "A PostgreSQL " + type.sqlName + ", as text." : std::string();

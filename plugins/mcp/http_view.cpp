@@ -47,6 +47,8 @@ public:
                 {Code::refused, "Host or Origin is not allowed. See [server] allowed_hosts and allowed_origins.", 403}};
         } else if (const Failure failure = co_await exchange.session().identify()) {
             unanswered = refusal(*failure);
+        } else if (server_.demandsSignIn(exchange.session())) {
+            unanswered = refusal(exchange.session().challenge());
         } else {
             unanswered = checkHttp(exchange.request());
         }

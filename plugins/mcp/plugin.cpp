@@ -7,7 +7,9 @@ namespace {
 
 class Mcp final : public Surface {
 public:
-    explicit Mcp(Settings& settings) : options_{settings.size("mcp.max_result_size", std::size_t{10} << 20U)} {}
+    explicit Mcp(Settings& settings)
+        : options_{settings.size("mcp.max_result_size", std::size_t{10} << 20U),
+                   settings.flag("mcp.require_sign_in", false)} {}
 
     std::vector<std::string> paths() const override { return {"/mcp"}; }
 

@@ -42,6 +42,7 @@ Server::Server(const Catalog& catalog, const Options& options, Report& report) :
                 report.fault(rival->second.routine->place, collision(rival->second, tool));
                 throw collision(tool, rival->second);
             }
+            anyOpen_ = anyOpen_ || routine->access.anonymous;
             const auto name = tool.name;
             toolsByRoutine_[routine] = &tools_.emplace(name, std::move(tool)).first->second;
         } catch (const Fault& fault) {
@@ -54,6 +55,11 @@ std::vector<Listing> Server::listings() const {
     std::vector<Listing> listings;
     for (const auto& entry : tools_) listings.push_back({"tool", entry.first, entry.second.routine});
     return listings;
+}
+
+bool Server::demandsSignIn(const Session& session) const {
+    // A client starts OAuth only on a 401. With an empty list of tools it would never meet one.
+    return !session.caller().signedIn() && (options_.requireSignIn || (!anyOpen_ && session.offersOAuth()));
 }
 
 Server::Answer Server::answer(const Context& context) const {

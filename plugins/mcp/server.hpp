@@ -12,6 +12,7 @@ namespace howdah::mcp {
 
 struct Options {
     std::size_t maxResultSize;
+    bool requireSignIn;
 };
 
 /// A request that has no result: a protocol error, or a refusal that HTTP has a status for.
@@ -38,6 +39,8 @@ public:
 
     Server(const Catalog& catalog, const Options& options, Report& report);
 
+    /// Whether the caller must sign in before any method is answered.
+    bool demandsSignIn(const Session& session) const;
     Answer answer(const Context& context) const;
     std::vector<Listing> listings() const;
 
@@ -51,6 +54,7 @@ private:
     const Options& options_;
     std::map<std::string, Tool, std::less<>> tools_;
     std::unordered_map<const Routine*, const Tool*> toolsByRoutine_;
+    bool anyOpen_ = false;
 };
 
 }  // namespace howdah::mcp

@@ -81,11 +81,12 @@ Failure readSegments(std::string_view path, std::vector<std::string>& segments) 
 }
 
 Failure readNamedArguments(const Request& request, const Endpoint& endpoint, std::vector<Argument>& arguments) {
-    const bool blank = trim(request.body).empty();
-    if (endpoint.input == Endpoint::Input::query || (endpoint.input == Endpoint::Input::bodyOrQuery && blank)) {
-        return readQuery(request.query, arguments);
+    if (endpoint.input != Endpoint::Input::query && !trim(request.body).empty()) {
+        if (auto failure = readBody(request, arguments)) return failure;
     }
-    return blank ? std::nullopt : readBody(request, arguments);
+    // Some clients send {} with every DELETE.
+    const bool inQuery = endpoint.input != Endpoint::Input::body && arguments.empty();
+    return inQuery ? readQuery(request.query, arguments) : std::nullopt;
 }
 
 const Route* chooseOverload(std::span<const Route* const> routes, std::span<const Argument> arguments) {

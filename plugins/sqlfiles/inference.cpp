@@ -16,10 +16,6 @@ bool among(std::string_view word, std::string_view list) {
     return std::ranges::count(words(list), word) > 0;
 }
 
-bool opensTransaction(const Statement& statement) {
-    return among(statement.firstWord, "begin start");
-}
-
 bool endsTransaction(const Statement& statement) {
     if (statement.firstWord == "rollback") return std::ranges::count(words(lower(statement.sql)), "to") == 0;
     return among(statement.firstWord, "commit end abort") ||
@@ -53,14 +49,20 @@ private:
     /// The host opens and commits the transaction, so the file's own BEGIN and COMMIT are taken out.
     bool takeTransactionControl(std::size_t index) {
         const Statement& statement = script_.statements[index];
-        if (index == 0 && opensTransaction(statement)) {
+        if (index == 0 && statement.opensTransaction()) {
             const bool plain = words(statement.sql).size() <= 2 && statement.secondWord != "deferrable";
             if (!plain) routine_.begin = statement.sql;
             return true;
         }
+        if (statement.firstWord == "set" && statement.secondWord == "transaction" && traits_.empty()) {
+            const auto modes =
+                statement.sql.substr(lower(statement.sql).find("transaction") + statement.secondWord.size());
+            routine_.begin = (routine_.begin.empty() ? "begin" : routine_.begin) + modes;
+            return true;
+        }
         const bool commits = among(statement.firstWord, "commit end") && words(statement.sql).size() <= 2;
         if (commits && index + 1 == script_.statements.size()) return true;
-        if (opensTransaction(statement) || endsTransaction(statement)) {
+        if (statement.opensTransaction() || endsTransaction(statement)) {
             throw script_.faultIn(
                 statement, 1, "A file is one transaction, which " + upper(statement.firstWord) + " here would break.",
                 "Keep only a BEGIN at the start and a COMMIT at the end, or call a procedure.");
@@ -98,7 +100,7 @@ private:
             step.parameterTypes.push_back(declared_[index] != nullptr ? declared_[index]->oid : 0);
         auto description = database_.describe(step.sql, step.parameterTypes);
         if (description.refusal) {
-            if (returns == nullptr || description.refusal->sqlState == "42601")
+            if (returns == nullptr || among(description.refusal->sqlState, "42601 55P03"))
                 throw faultFor(statement, *description.refusal);
             step.declared = true;
             step.wrappable = false;
@@ -174,7 +176,10 @@ private:
                                         [&](auto& name) { return database_.hasVolatileOverload(name); });
         };
         if (routine_.begin.empty() && std::ranges::all_of(traits_, onlyReads)) return Transaction::readOnly;
-        const bool commitsByItself = among(script_.statements.front().firstWord, "call do vacuum reindex cluster");
+        const Statement& first = script_.statements.front();
+        const bool commitsByItself =
+            among(first.firstWord, "call do vacuum reindex cluster") ||
+            (among(first.firstWord, "create drop alter") && among("concurrently", lower(first.sql)));
         return !routine_.keyed && commitsByItself ? Transaction::own : Transaction::readWrite;
     }
 

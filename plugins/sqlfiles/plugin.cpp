@@ -18,8 +18,16 @@ namespace fs = std::filesystem;
 
 /// A dump or a seed file may lie in the same folder. It is not scanned unless it could be annotated.
 bool mayBeExposed(std::string_view text) {
-    const auto lowered = lower(text);
-    return lowered.find("http") != std::string::npos || lowered.find("@mcp") != std::string::npos;
+    const auto lowered = "\n" + lower(text) + "\n";
+    for (const std::string_view word : {"http", "@http", "@mcp"}) {
+        for (auto at = lowered.find(word); at != std::string::npos; at = lowered.find(word, at + 1)) {
+            const char before = lowered[lowered.find_last_not_of(" \t\xC2\xA0", at - 1)];
+            const char after = lowered[at + word.size()];
+            const bool startsLine = std::string_view("-*\r\n").find(before) != std::string_view::npos;
+            if (startsLine && (word != "http" || (after != ':' && !isLetter(after)))) return true;
+        }
+    }
+    return false;
 }
 
 std::string readText(const fs::path& file) {
@@ -75,12 +83,11 @@ public:
 private:
     static void add(std::vector<Candidate>& candidates, const fs::path& file,
                     const std::shared_ptr<const Script>& script) {
-        if (script->statements.empty()) return;
         Candidate& candidate = candidates.emplace_back();
         candidate.routine.place = file;
         candidate.routine.name = file.stem();
         for (const auto& name : script->parameters) candidate.routine.parameters.push_back({name, camelCase(name)});
-        candidate.routine.steps.resize(script->statements.size());
+        candidate.routine.steps.resize(std::max<std::size_t>(script->statements.size(), 1));
         candidate.comment = script->comment;
         candidate.complete = [script](Routine& routine, Inspector& database) { infer(*script, routine, database); };
     }

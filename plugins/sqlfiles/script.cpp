@@ -54,7 +54,11 @@ public:
             }
         }
         if (open_) endStatement({false, previous_->end, previous_->end});
-        for (auto& line : script_.comment) line.statement = std::min(line.statement, script_.statements.size() - 1);
+        // What stands above an opening BEGIN is about the statement after it.
+        const auto& statements = script_.statements;
+        const std::size_t last = statements.empty() ? 0 : statements.size() - 1;
+        const std::size_t first = last > 0 && statements.front().opensTransaction() ? 1 : 0;
+        for (auto& line : script_.comment) line.statement = std::clamp(line.statement, first, last);
     }
 
 private:
@@ -165,7 +169,8 @@ private:
         const Reach reach =
             count == 0 ? Reach::anything : (mayAnnotate ? Reach::annotation : Reach::statementAnnotation);
         for (auto& line : commentLines(text)) {
-            script_.comment.push_back({std::move(line.text), number + line.number - 1, statement, reach});
+            script_.comment.push_back({std::move(line.text), number + line.number - 1, statement, reach,
+                                       open_ && scope_ == CommentScope::header});
         }
     }
 

@@ -21,6 +21,8 @@ struct Statement {
     std::vector<std::size_t> parameters;
     /// Pairs of offsets, in `sql` and in the file, from which the two run alike.
     std::vector<std::pair<std::size_t, std::size_t>> anchors;
+
+    bool opensTransaction() const { return firstWord == "begin" || firstWord == "start"; }
 };
 
 /// A SQL file, cut into statements, parameters and comment lines.

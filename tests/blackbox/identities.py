@@ -90,10 +90,11 @@ class IssuerHandler(http.server.BaseHTTPRequestHandler):
 
     def answer(self, document, status=200, **headers):
         self.send_response(status)
-        for name, value in {"Content-Type": "application/json", **headers}.items():
+        body = json.dumps(document).encode()
+        for name, value in {"Content-Type": "application/json", "Content-Length": len(body), **headers}.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(json.dumps(document).encode())
+        self.wfile.write(body)
 
     def do_GET(self):
         issuer, (path, _, query) = self.server, self.path.partition("?")

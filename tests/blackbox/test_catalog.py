@@ -12,6 +12,7 @@ def names(report):
 @pytest.mark.parametrize("line, cause", [
     ("@authorise admin", "looks like @authorize"),
     ("authorize: admin", "looks like @authorize"),
+    ("@authorize\nanonymous", "would undo @authorize"),
     ("@frobnicate", "Nothing claims"),
     ("encrypt _ssn", "NpgsqlRest's that Howdah does not have yet"),
     ("@upload", "NpgsqlRest's that Howdah does not have yet"),

@@ -265,3 +265,18 @@ def test_an_error_policy_changes_the_answer(db, serve):
     db.define("twice()", "void", "insert into t values (1), (1)", "HTTP\n@error_code_policy Strict", "language sql")
     reply = serve({"error_policies.strict.23505": "422 That is taken"}).post("/api/twice")
     assert json.loads(reply.text) == {"title": "That is taken", "status": 422, "detail": "23505"}
+
+
+def test_calls_in_one_batch_do_not_meet_each_others_advisory_locks(db, serve):
+    db.define("grab(n int)", "bool", "select not pg_advisory_unlock(1) and pg_try_advisory_lock(1)")
+    server = serve({"database.pool_size": 1})
+    assert set(in_parallel(lambda n: server.get(f"/api/grab?n={n}").text, range(600))) == {"t"}
+
+
+def test_a_hang_up_is_noticed_behind_further_bytes(db, serve):
+    db.define("slow()", "void", "select pg_sleep(60)", traits="language sql")
+    with serve().socket() as client:
+        client.sendall(b"POST /api/slow HTTP/1.1\r\nHost: x\r\nContent-Length: 2\r\n\r\n{}\r\n")
+        db.wait_for_sleepers(1)
+        client.sendall(b"GET")
+    db.wait_for_sleepers(0)

@@ -113,3 +113,12 @@ def test_text_in_a_response_header_stays_text(server):
 def test_a_name_that_a_stranger_could_point_here_is_refused(server):
     assert server.get("/api/look?v=1", {"Host": "rebound.example.com"}).status == 403
     assert server.get("/health", {"Host": "rebound.example.com"}).status == 200
+
+
+def test_a_line_end_after_a_body_does_not_start_a_request(server):
+    with server.socket() as client:
+        client.sendall(b'POST /api/echo HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{"v":"x"}\r\n')
+        assert client.recv(1000).endswith(b"\r\n\r\nx")
+        client.settimeout(1.3)
+        with pytest.raises(TimeoutError):
+            client.recv(1000)

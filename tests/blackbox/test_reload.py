@@ -67,7 +67,8 @@ def test_a_result_that_changes_shape_is_never_misread_nor_written_twice(db, serv
     for n in range(3):
         assert server.post("/api/f").text == "1"
         db.run(define.format("jsonb", "'{\"a\": 1}'::jsonb"))
-        assert server.post("/api/f").type == "application/json"
+        reply = server.post("/api/f")
+        assert (reply.type, reply.json) == ("application/json", {"a": 1}), server.log()
         db.run(define.format("int", "1"))
         assert server.value("f") == 1
     assert db.run("select count(*) from log") == 9
@@ -98,3 +99,46 @@ def test_no_request_fails_while_the_schema_churns_and_the_last_change_counts(db,
             done.set()
     assert [each.result() for each in hammers] == [{200}] * 3
     assert slow.result().text == "1"
+
+
+def test_a_locked_table_holds_up_no_other_change(db, serve, tmp_path):
+    db.run("create table t (n int)")
+    db.define("f()", "int", "select 1")
+    (tmp_path / "add.sql").write_text("-- HTTP POST\ninsert into t values (:n)")
+    server = serve({"sqlfiles.path": tmp_path})
+    db.admin("begin; lock t")
+    db.comment("f", "HTTP\n@authorize")
+    becomes(server, "/api/f", "401")
+    late = serve({"sqlfiles.path": tmp_path})
+    assert (server.get("/api/add").status, late.get("/api/add").status) == (405, 404)
+    db.admin("commit")
+    becomes(late, "/api/add", "405")
+
+
+def test_a_changed_composite_or_enum_is_never_misread(db, serve):
+    db.run("create type pair as (a text, b text); create table t (n int); create table kept (doc json)")
+    db.define("keep(p pair)", "void", "insert into kept values (to_json(p))", traits="language sql")
+    db.define("add()", "table (ok bool, r t)", "insert into t values (1) returning true, t", traits="language sql")
+    mood = ("drop type if exists mood cascade; create type mood as enum ('up'); "
+            "create function feel(m mood) returns text return m::text; comment on function feel is 'HTTP GET'")
+    db.run(mood)
+    server = serve({"database.pool_size": 1})
+    assert [server.post("/api/add").status, server.get("/api/feel?m=up").status] == [200, 200]
+    db.run("alter type pair drop attribute a, add attribute c text")
+    assert server.post("/api/keep", {"pB": "B"}).status == 204
+    assert db.run("select doc from kept") == {"b": "B", "c": None}
+    db.run("alter table t add z int")
+    assert (server.post("/api/add").json, db.run("select count(*) from t")) == ([{"ok": True, "n": 1, "z": None}], 2)
+    db.run(mood)
+    assert server.get("/api/feel?m=up").text == "up"
+
+
+def test_a_new_search_path_or_sequence_name_mends_a_file(db, serve, tmp_path):
+    db.run("create schema other; create table other.t as select 7; create sequence old")
+    (tmp_path / "a.sql").write_text("-- HTTP GET\nselect * from t")
+    (tmp_path / "b.sql").write_text("-- HTTP GET\nselect nextval('new')")
+    server = serve({"sqlfiles.path": tmp_path})
+    db.run("alter sequence old rename to new")
+    becomes(server, "/api/b", "[1]")
+    db.run(f"alter role {db.name} set search_path = other, public")
+    becomes(server, "/api/a", "[7]")

@@ -108,3 +108,27 @@ def test_slices_defined_parameters_and_tight_placeholders(serve, folder):
             "select (array[:k, 6, 7])[2:n] from (select 3 as n) s limit:k")
     reply = serve(folder({"f.sql": text})).get("/api/f?k=1&name=x")
     assert (reply.json, reply.headers["X-Name"]) == ([[6, 7]], "x")
+
+
+def test_a_remark_inside_a_statement_is_only_a_remark(serve, folder):
+    text = "-- HTTP\nselect 1 as a, -- anonymous\n 2 as b -- raw\n -- single\n -- Cache-Key: a\n -- n = a number\nwhere :n > 0"
+    settings = folder({"f.sql": text})
+    assert serve(settings | {"auth.default": None}).get("/api/f?n=1").status == 401
+    reply = serve(settings).get("/api/f?n=1")
+    assert (reply.json, reply.headers["Cache-Key"]) == ([{"a": 1, "b": 2}], None)
+
+
+def test_statements_that_set_up_or_leave_the_transaction(db, serve, folder):
+    db.run("create table t (n int)")
+    server = serve(folder({
+        "a.sql": "-- HTTP GET\n-- @single\n-- @result one\nbegin; select 1; commit;",
+        "b.sql": "-- HTTP GET\n-- @user_context\nset transaction isolation level serializable; show transaction_isolation",
+        "c.sql": "-- HTTP GET\ncreate index concurrently on t (n)",
+        "d.sql": "-- HTTP GET\nset local datestyle = sql; select now()"}))
+    assert [server.get(f"/api/{name}").text for name in "abc"] == ['{"one":1}', '{"result1":["serializable"]}', ""]
+    assert server.get("/api/d").status == 500
+
+
+def test_a_delete_with_an_empty_object_reads_its_query(serve, folder):
+    server = serve(folder({"f.sql": "-- HTTP DELETE\n-- @param id default null\nselect :id::int"}))
+    assert server.request("DELETE", "/api/f?id=5", "{}").json == [5]

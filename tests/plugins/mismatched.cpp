@@ -4,7 +4,8 @@
 #include <cstdio>
 
 #ifdef API
-extern "C" [[gnu::visibility("default")]] const HowdahVersion howdah_plugin_version{"\177howdah-plugin-version\177", API, BOOST, HOWDAH_CXX_LIBRARY};
+extern "C" [[gnu::visibility("default")]] const HowdahVersion howdah_plugin_version{"\177howdah-plugin-version\177",
+                                                                                    API, BOOST, HOWDAH_CXX_LIBRARY};
 #endif
 
 [[gnu::constructor]] static void announce() {

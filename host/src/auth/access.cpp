@@ -44,7 +44,7 @@ Failure Identity::authorize(const Routine& routine) const {
         return Error{
             .status = 401, .cause = "Sign in with HTTP Basic.", .headers = {basicChallenge(policy.basic->realm)}};
     }
-    if (!caller().signedIn()) return unauthorized({.cause = "Sign in to make this call."});
+    if (!caller().signedIn()) return challenge();
     if (access.roles.empty() || hasAnyRole(caller(), access.roles)) return std::nullopt;
 
     std::string cause = "The caller has none of the roles that this call needs.";

@@ -21,6 +21,7 @@ public:
 
     /// Checks the credentials, unless that is done: against the routine's own users, if it has any.
     Task<Failure> establish(const BasicAuth* ownUsers = nullptr);
+    Error challenge() const { return unauthorized({.cause = "Sign in to make this call."}); }
     /// The one place where an access rule is applied.
     Task<Failure> admit(const Routine& routine);
     /// Whether admit() has let the caller in to this routine last, so that it need not be awaited again.

@@ -43,7 +43,8 @@ std::optional<Clock::duration> Throttle::book(const Attempt& attempt, Clock::tim
     if (record == nullptr) return Clock::duration::zero();
     const auto turn = std::max({now, record->nextTurn, record->lastFailure + gap});
     if (turn - now > longestWait) return std::nullopt;
-    record->nextTurn = turn + gap;
+    // Attempts that overlap are no person retyping a password.
+    record->nextTurn = turn + (record->nextTurn > now ? firstGap * (1 << mostDoublings) : gap);
     return turn - now;
 }
 

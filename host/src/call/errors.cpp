@@ -112,15 +112,15 @@ std::optional<std::size_t> unreadableParameter(const ServerMessage& error) {
     constexpr std::string_view marker = "unnamed portal parameter $";
     const std::string_view context = error.context;
     const auto line = context.substr(context.rfind('\n') + 1);
-    if (!line.starts_with(marker)) return std::nullopt;
+    if (!line.starts_with(marker) || error.sqlState == "XX000") return std::nullopt;
     return parseCount(cut(line.substr(marker.size()), ' ').first);
 }
 
 bool suggestsChangedSchema(const ServerMessage& error) {
     const std::string& code = error.sqlState;
-    const bool missingOrChanged =
-        code == "0A000" || code == "3F000" || code == "XX000" || (code.starts_with("42") && code != "42501");
-    return missingOrChanged && error.context.empty();
+    // A type that has been dropped gives "cache lookup failed", wherever it is met.
+    if (code == "XX000") return !error.raised;
+    return (code == "0A000" || code == "3F000" || (code.starts_with("42") && code != "42501")) && error.context.empty();
 }
 
 Error unavailable(std::string cause) {

@@ -1,5 +1,6 @@
 #include "call/plan.hpp"
 
+#include "call/layout_guard.hpp"
 #include "values/to_literal.hpp"
 
 #include <fmt/format.h>
@@ -49,20 +50,33 @@ Plan::Plan(const Routine& routine, std::optional<Signature> signature, host::Pol
     for (const auto& step : routine.steps) {
         const bool byName = step.result.columns.size() > 1 && !step.declared && !usesToJson(step.result);
         formats_.emplace_back(step.result, byName);
-        if (!signature_)
-            statements_.emplace_back(withToJson(step.sql, step.result), step.parameterTypes, !step.declared);
+        if (!signature_) statements_.emplace_back(wrap(step.sql, step), step.parameterTypes, !step.declared);
     }
+    std::vector<const Type*> argumentTypes;
     if (signature_) {
         std::vector<bool> all;
-        for (const auto& slot : signature_->slots) all.push_back(slot.count > 0);
+        for (const auto& slot : signature_->slots) {
+            all.push_back(slot.count > 0);
+            argumentTypes.push_back(slot.type);
+        }
         statements_.push_back(makeCall(all));
     }
     if (!routine.begin.empty()) begin_.emplace(routine.begin);
+    guard_ = host::layoutGuard(routine, std::move(argumentTypes));
+}
+
+std::string Plan::wrap(const std::string& sql, const Step& step) const {
+    auto converted = withToJson(sql, step.result);
+    if (!routine_.readOnly() || &step != &routine_.steps.front()) return converted;
+    // An advisory lock outlives the ROLLBACK between two calls of a batch. This OFFSET of zero is worked out before
+    // the query runs, and frees such a lock for far less than a statement of its own would cost.
+    return fmt::format("select * from ({}\n) howdah_call offset (pg_catalog.pg_advisory_unlock_all() is null)::int",
+                       converted);
 }
 
 host::Statement Plan::makeCall(const std::vector<bool>& given) const {
     auto call = writeCall(*signature_, routine_, given);
-    return host::Statement(withToJson(call.sql, routine_.steps.front().result), std::move(call.types));
+    return host::Statement(wrap(call.sql, routine_.steps.front()), std::move(call.types));
 }
 
 std::vector<host::Command> Plan::commands(const Values& values, Storage& storage) const {

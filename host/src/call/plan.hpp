@@ -39,11 +39,13 @@ public:
     Content content() const { return content_; }
     const host::RowFormat& format(std::size_t step) const { return formats_[step]; }
     const host::Statement* begin() const { return begin_ ? &*begin_ : nullptr; }
+    const host::Statement* guard() const { return guard_ ? &*guard_ : nullptr; }
     host::Reputation& reputation() const { return reputation_; }
 
 private:
     host::Command callCommand(const Values& values, Storage& storage) const;
     const host::Statement& variant(const Values& values, Storage& storage) const;
+    std::string wrap(const std::string& sql, const Step& step) const;
     host::Statement makeCall(const std::vector<bool>& given) const;
 
     const Routine& routine_;
@@ -54,6 +56,7 @@ private:
     /// One for each step; for a function, the call with every argument.
     std::vector<host::Statement> statements_;
     std::optional<host::Statement> begin_;
+    std::optional<host::Statement> guard_;
     mutable host::Reputation reputation_;
 
     /// Calls that leave arguments out, by which ones they give.

@@ -67,7 +67,9 @@ Task<Outcome> CallSession::execute(Call& call) {
 void CallSession::describeJob(Job& job, const Call& call) const {
     job.transaction = call.routine.transaction;
     job.settings = settingsFor(call.routine, caller(), visit_);
-    if (call.cancelOnDisconnect) job.giveUp = &visit_.giveUp;
+    job.giveUp = &visit_.giveUp;
+    job.heedsHangUp = call.cancelOnDisconnect;
+    job.stop = call.stop;
 }
 
 void CallSession::addSteps(Job& job, const Call& call, Plan::Storage& storage) const {
@@ -75,6 +77,7 @@ void CallSession::addSteps(Job& job, const Call& call, Plan::Storage& storage) c
     describeJob(job, call);
     job.steps = plan.commands(call.values, storage);
     job.begin = plan.begin();
+    job.guard = plan.guard();
     if (plan.policy().bufferRows == 0) job.reputation = &plan.reputation();
 }
 
@@ -109,7 +112,7 @@ Task<Failure> CallSession::derive(Call& call) {
 }
 
 Task<Error> CallSession::explain(const Call& call, const Ending& ending, Refusal refusal) {
-    const bool suspect = refusal == Refusal::shapeChanged ||
+    const bool suspect = refusal == Refusal::shapeChanged || ending.guardFailed ||
                          (ending.kind == Ending::Kind::failed && suggestsChangedSchema(ending.error));
     if (suspect && ending.effect == Ending::Effect::none) {
         co_await services_.watcher.catchUp();

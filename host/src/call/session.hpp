@@ -15,6 +15,8 @@ public:
 
     Task<Failure> identify() override { return identity_.establish(); }
     const Caller& caller() const override { return identity_.caller(); }
+    Error challenge() const override { return identity_.challenge(); }
+    bool offersOAuth() const override { return !services_.gate.authority.settings.issuer.empty(); }
     Task<Failure> admit(const Routine& routine) override { return identity_.admit(routine); }
     Task<Failure> keepCallable(std::vector<const Routine*>& routines) override {
         return identity_.keepCallable(routines);

@@ -58,16 +58,23 @@ enum RoutineColumn {
 // A row's xmin changes with the row. What is built in, and temporary tables, which come and go, are left out.
 constexpr auto versionQuery = R"(
 with lasting as (select oid, xmin from pg_namespace where nspname !~ '^pg_(toast|temp)')
-select (select sum(hashint8(oid::int8 # (xmin::text::int8 << 31))) from pg_proc
+select (select sum(hashtext(setconfig::text)) from pg_db_role_setting
+        where setrole in (0, (select oid from pg_roles where rolname = session_user))
+          and setdatabase in (0, (select oid from pg_database where datname = current_database()))),
+       (select sum(hashoidextended(oid, xmin::text::int8)) from pg_proc
         where oid >= 16384 and pronamespace in (select oid from lasting)),
-       (select sum(hashint8(objoid::int8 # (xmin::text::int8 << 31))) from pg_description where objoid >= 16384),
-       (select sum(hashint8(oid::int8 # (xmin::text::int8 << 31))) from pg_type
+       (select sum(hashoidextended(objoid, xmin::text::int8)) from pg_description where objoid >= 16384),
+       (select sum(hashoidextended(oid, xmin::text::int8)) from pg_type
         where oid >= 16384 and typnamespace in (select oid from lasting)),
-       (select sum(hashint8(attrelid::int8 # (a.xmin::text::int8 << 31))) from pg_attribute a
+       (select sum(hashoidextended(attrelid, a.xmin::text::int8)) from pg_attribute a
         join pg_class c on c.oid = attrelid where attrelid >= 16384 and attnum > 0 and relpersistence <> 't'),
-       (select sum(hashint8(oid::int8 # (xmin::text::int8 << 31))) from lasting),
+       (select sum(hashoidextended(oid, xmin::text::int8)) from lasting),
        (select sum(hashtext(xmin::text)) from pg_enum),
-       (select sum(hashtext(xmin::text)) from pg_cast),
+       (select sum(hashname(relname) # relnamespace::int) from pg_class where relkind = 'S' and relpersistence <> 't'),
+       (select sum(hashtext(xmin::text)) from pg_cast where oid >= 16384),
+       (select sum(hashtext(xmin::text)) from pg_collation where oid >= 16384),
+       (select sum(hashtext(xmin::text)) from pg_operator where oid >= 16384),
+       (select sum(hashtext(xmin::text)) from pg_ts_config where oid >= 16384),
        (select sum(hashtext(xmin::text)) from pg_auth_members),
        (select sum(hashtext(row(oid, rolname, rolsuper, rolinherit)::text)) from pg_roles),
        (select row(oid, datdba, shobj_description(oid, 'pg_database')) from pg_database
@@ -136,16 +143,15 @@ std::vector<Draft> discoverRoutines(BlockingConnection& database, TypeStore& typ
     return drafts;
 }
 
-const std::string& SchemaVersion::read(BlockingConnection& database) {
+void SchemaVersion::read(BlockingConnection& database) {
     // While the snapshot stands still, nothing at all has committed.
     std::string snapshot(cell(database.query("select pg_current_snapshot()").get(), 0, 0));
-    if (snapshot != snapshot_) {
-        const auto row = database.query(versionQuery);
-        version_.clear();
-        for (int i = 0; i < PQnfields(row.get()); ++i) version_.append(cell(row.get(), 0, i)).push_back(' ');
-        snapshot_ = std::move(snapshot);
-    }
-    return version_;
+    if (snapshot == snapshot_) return;
+    const auto row = database.query(versionQuery);
+    settings_ = cell(row.get(), 0, 0);
+    objects_.clear();
+    for (int i = 1; i < PQnfields(row.get()); ++i) objects_.append(cell(row.get(), 0, i)).push_back(' ');
+    snapshot_ = std::move(snapshot);
 }
 
 }  // namespace howdah::host

@@ -23,11 +23,15 @@ std::vector<Draft> discoverRoutines(BlockingConnection& database, TypeStore& typ
 /// Changes whenever something that a catalog is made from has, and costs little to ask for again and again.
 class SchemaVersion {
 public:
-    const std::string& read(BlockingConnection& database);
+    void read(BlockingConnection& database);
+    const std::string& objects() const { return objects_; }
+    /// Only the settings that this role's new sessions start with.
+    const std::string& settings() const { return settings_; }
 
 private:
     std::string snapshot_;
-    std::string version_;
+    std::string objects_;
+    std::string settings_;
 };
 
 }  // namespace howdah::host

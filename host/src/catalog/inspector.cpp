@@ -1,5 +1,7 @@
 #include "catalog/inspector.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 
 namespace howdah::host {
@@ -9,26 +11,40 @@ bool failed(const PgResult& result) {
     return PQresultStatus(result.get()) == PGRES_FATAL_ERROR;
 }
 
+Descriptions::Shape shapeOf(const PGresult* result) {
+    Descriptions::Shape shape;
+    for (int i = 0; i < PQnparams(result); ++i) shape.types.push_back(PQparamtype(result, i));
+    for (int i = 0; i < PQnfields(result); ++i) {
+        shape.types.push_back(PQftype(result, i));
+        shape.columnNames.emplace_back(PQfname(result, i));
+    }
+    return shape;
+}
+
 }  // namespace
 
 Description DatabaseInspector::describe(const std::string& sql, std::span<const Oid> parameterTypes) {
+    const auto key = fmt::format("{} {}", fmt::join(parameterTypes, ","), sql);
     const auto result = database_.describe(sql, parameterTypes);
     if (failed(result)) {
-        const ServerMessage error(result.get());
-        return {Description::Refusal{error.sqlState, error.text, error.hint, error.position}};
+        ServerMessage error(result.get());
+        const bool locked = error.sqlState == "55P03";
+        kept_.provisional = kept_.provisional || locked;
+        if (locked) error.hint = "Another session has locked one of its tables. It is tried again until that ends.";
+        if (!locked || earlier_ == nullptr || !earlier_->shapes.contains(key)) {
+            return {Description::Refusal{error.sqlState, error.text, error.hint, error.position}};
+        }
     }
-    const int parameters = PQnparams(result.get());
-    const int columns = PQnfields(result.get());
-    std::vector<Oid> oids;
-    oids.reserve(parameters + columns);
-    for (int i = 0; i < parameters; ++i) oids.push_back(PQparamtype(result.get(), i));
-    for (int i = 0; i < columns; ++i) oids.push_back(PQftype(result.get(), i));
-    types_.load(database_, oids);
+    const auto& shape = kept_.shapes[key] = failed(result) ? earlier_->shapes.at(key) : shapeOf(result.get());
+    types_.load(database_, shape.types);
 
     Description description;
-    for (int i = 0; i < parameters; ++i) description.parameters.push_back(types_.get(oids[i]));
-    for (int i = 0; i < columns; ++i) {
-        description.columns.push_back({.sqlName = PQfname(result.get(), i), .type = types_.get(oids[parameters + i])});
+    const auto parameters = shape.types.size() - shape.columnNames.size();
+    for (std::size_t i = 0; i < shape.types.size(); ++i) {
+        const Type* type = types_.get(shape.types[i]);
+        if (i < parameters) description.parameters.push_back(type);
+        if (i >= parameters)
+            description.columns.push_back({.sqlName = shape.columnNames[i - parameters], .type = type});
     }
     return description;
 }

@@ -76,10 +76,11 @@ CatalogSettings::CatalogSettings(Settings& settings)
 }
 
 std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, const CatalogSettings& settings,
-                                             const Extensions& extensions) {
+                                             const Extensions& extensions, const Snapshot* earlier) {
     auto snapshot = std::make_shared<Snapshot>(settings.bigNumbersAsStrings);
     snapshot->databaseName = database.databaseName();
-    DatabaseInspector inspector(database, snapshot->types);
+    DatabaseInspector inspector(database, snapshot->types, snapshot->descriptions,
+                                earlier != nullptr ? &earlier->descriptions : nullptr);
     for (auto& draft : collectDrafts(database, settings, extensions, *snapshot)) {
         try {
             if (!readComment(draft, extensions.vocabulary, settings.defaults, inspector, snapshot->report)) continue;

@@ -16,7 +16,7 @@ struct CatalogSettings {
 
 /// Builds a catalog from every source. Blocks, and throws DatabaseError. The settings must outlive the result.
 std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, const CatalogSettings& settings,
-                                             const Extensions& extensions);
+                                             const Extensions& extensions, const Snapshot* earlier = nullptr);
 
 /// `place:line:column: cause Fix: fix`.
 std::string describe(const Report::Finding& finding);

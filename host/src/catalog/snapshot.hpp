@@ -1,7 +1,7 @@
 #pragma once
 
 #include "call/plan.hpp"
-#include "catalog/type_store.hpp"
+#include "catalog/inspector.hpp"
 
 #include <howdah/surface.hpp>
 #include <howdah/text.hpp>
@@ -17,6 +17,7 @@ struct Snapshot {
 
     std::string databaseName;
     TypeStore types;
+    Descriptions descriptions;
     std::deque<Routine> routines;
     std::deque<Plan> plans;
     Catalog catalog;

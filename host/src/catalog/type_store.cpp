@@ -22,10 +22,23 @@ select t.oid, format_type(t.oid, -1), t.typtype, t.typcategory, t.typdelim, t.ty
                                   where castsource = t.oid and casttarget = 'json'::regtype and castmethod = 'f'),
        (select json_agg(enumlabel order by enumsortorder) from pg_enum where enumtypid = t.oid),
        (select json_object_agg(attname, atttypid order by attnum) from pg_attribute
-        where attrelid = t.typrelid and attnum > 0 and not attisdropped)
+        where attrelid = t.typrelid and attnum > 0 and not attisdropped),
+       t.typrelid
 from pg_type t
 where t.oid = any ($1::oid[]))";
-enum TypeColumn { oidAt, nameAt, typtypeAt, categoryAt, delimiterAt, baseAt, elementAt, castAt, labelsAt, fieldsAt };
+enum TypeColumn {
+    oidAt,
+    nameAt,
+    typtypeAt,
+    categoryAt,
+    delimiterAt,
+    baseAt,
+    elementAt,
+    castAt,
+    labelsAt,
+    fieldsAt,
+    relationAt
+};
 
 /// The built-in types that JSON treats in a way of their own. Their oids are the same in every release.
 std::optional<Kind> builtInKind(Oid oid) {
@@ -92,6 +105,7 @@ TypeStore::Links TypeStore::read(const PGresult* rows, int row) {
     type.kind = kindOf(type.oid, text(typtypeAt).front(), text(categoryAt).front(), links.element != 0);
     type.quoted = bigNumbersAsStrings_ && (type.oid == bigintOid || type.oid == numericOid);
     type.castsToJson = text(castAt) == "t" && type.kind != Kind::array && type.kind != Kind::composite;
+    type.relation = parseOid(text(relationAt));
     type.delimiter = text(delimiterAt).front();
     for (const auto& label : jsonAt(rows, row, labelsAt).elements()) type.labels.push_back(label.string());
 

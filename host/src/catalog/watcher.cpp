@@ -66,33 +66,45 @@ void Watcher::run(const std::stop_token& stop) {
     }
 }
 
-void Watcher::look(bool regardless) {
-    if (regardless) loadedVersion_.clear();
-    if (!database_) {
-        try {
-            BlockingConnection connection(target_);
-            const std::lock_guard lock(mutex_);
-            database_.emplace(std::move(connection));
-        } catch (const DatabaseError&) {
-            ready_ = false;
-            throw;
-        }
-        schemaVersion_ = {};
+void Watcher::connect() {
+    try {
+        BlockingConnection connection(target_);
+        const std::lock_guard lock(mutex_);
+        database_.emplace(std::move(connection));
+    } catch (const DatabaseError&) {
+        ready_ = false;
+        throw;
     }
+}
+
+void Watcher::look(bool regardless) {
+    if (!database_) connect();
     // The versions are read first, so that a change during the load shows at the next look.
     const auto sources = sourcesVersion();
-    auto version = schemaVersion_.read(*database_) + sources;
-    if (version == loadedVersion_) return;
+    schemaVersion_.read(*database_);
+    const auto earlier = current();
+    // ALTER ROLE and ALTER DATABASE reach only the sessions that start after them.
+    if (earlier && (regardless || schemaVersion_.settings() != loadedSettings_)) {
+        target_.outdateConnections();
+        connect();
+        loadedVersion_.clear();
+    }
+    loadedSettings_ = schemaVersion_.settings();
+    auto version = schemaVersion_.objects() + sources;
+    const bool changed = version != loadedVersion_;
+    if (!changed && !earlier->descriptions.provisional) return;
 
     const auto started = Clock::now();
-    auto snapshot = loadSnapshot(*database_, settings_, extensions_);
+    auto snapshot = loadSnapshot(*database_, settings_, extensions_, earlier.get());
     // A file that changed meanwhile may have been read half-written.
-    if (current() && sourcesVersion() != sources) return;
+    if (earlier && sourcesVersion() != sources) return;
     logFindings(*snapshot);
     const auto count = snapshot->catalog.routines.size();
     current_ = std::move(snapshot);
     loadedVersion_ = std::move(version);
-    spdlog::info("Serving {} routines, loaded in {} ms.", count, (Clock::now() - started) / 1ms);
+    if (changed || count != earlier->catalog.routines.size()) {
+        spdlog::info("Serving {} routines, loaded in {} ms.", count, (Clock::now() - started) / 1ms);
+    }
 }
 
 std::string Watcher::sourcesVersion() const {
@@ -117,6 +129,7 @@ void Watcher::logFindings(const Snapshot& snapshot) {
 void Watcher::disconnect() {
     const std::lock_guard lock(mutex_);
     database_.reset();
+    schemaVersion_ = {};
 }
 
 }  // namespace howdah::host

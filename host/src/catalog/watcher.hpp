@@ -32,6 +32,7 @@ public:
 
 private:
     void run(const std::stop_token& stop);
+    void connect();
     void look(bool regardless);
     std::string sourcesVersion() const;
     void logFindings(const Snapshot& snapshot);
@@ -53,6 +54,7 @@ private:
 
     SchemaVersion schemaVersion_;
     std::string loadedVersion_;
+    std::string loadedSettings_;
     std::string lastProblem_;
     std::set<std::string> logged_;
     std::jthread thread_;

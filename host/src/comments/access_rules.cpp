@@ -19,6 +19,12 @@ bool areRoles(const Routine& /*routine*/, std::string_view text) {
     return roles.size() < 2 || std::ranges::none_of(roles, [&](auto role) { return isOneOf(role, grammarWords); });
 }
 
+/// The words of a remark at the end of the line would be roles.
+bool hasNoRemark(std::string_view text) {
+    return std::ranges::none_of(
+        words(text), [](auto word) { return std::string_view("-#/(").find(word.front()) != std::string_view::npos; });
+}
+
 void applyAuthorize(const Use& use) {
     use.routine.access = {};
     for (const auto role : words(use.line.text)) use.routine.access.roles.push_back(lower(role));
@@ -32,6 +38,7 @@ std::vector<Rule> accessRules() {
                      Form::optionalText,
                      "@authorize admin, staff"},
          .apply = applyAuthorize,
+         .accepts = hasNoRemark,
          .acceptsBare = areRoles,
          .guards = true},
         {.keyword = {{"allow_anonymous", "anonymous", "allow_anon", "anon"}, Form::flag, "@allow_anonymous"},

@@ -1,6 +1,7 @@
 #include "comments/line.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 
@@ -107,11 +108,18 @@ std::string_view undecorated(std::string_view text) {
     return rest.empty() || rest.find_first_of(" \t@") == 0 ? trim(rest) : text;
 }
 
-}  // namespace
+/// The guard that a line of prose would be, but for a bullet, a stray space or a semicolon.
+const Rule* hiddenGuard(std::string_view text, const Vocabulary& vocabulary, const Routine& routine) {
+    const auto start = std::min(text.find_first_not_of(" \t-#/>+@"), text.size());
+    const Parts parts = takeApart(trim(text.substr(start), ";"));
+    const Rule* rule =
+        vocabulary.find(parts.keyword == "authorization" && parts.sign == ':' ? "authorize" : parts.keyword);
+    if (rule == nullptr || !rule->guards) return nullptr;
+    const bool marked = text.substr(0, start).find('@') != std::string_view::npos;
+    return marked || (start == 0 && !parts.value.empty() && countsBare(*rule, routine, parts.value)) ? rule : nullptr;
+}
 
-Line classify(std::string_view text, const Vocabulary& vocabulary, const Routine& routine) {
-    text = undecorated(text);
-    if (text.empty()) return {Kind::ignored};
+Line classifyPlain(std::string_view text, const Vocabulary& vocabulary, const Routine& routine) {
     const Parts parts = takeApart(text);
 
     if (parts.sign == '=' && std::ranges::count(routine.parameters, parts.word, &Parameter::sqlName) > 0) {
@@ -129,11 +137,23 @@ Line classify(std::string_view text, const Vocabulary& vocabulary, const Routine
     if (isHeader(parts)) {
         return {.kind = Kind::header, .name = std::string(parts.word), .text = std::string(parts.value)};
     }
+    if (const Rule* guard = hiddenGuard(text, vocabulary, routine)) return nearMiss(*guard, text);
     if (!parts.marked || parts.word.empty()) return {.kind = Kind::prose, .text = std::string(text)};
     return faulty(
         nullptr, fmt::format("Nothing claims the annotation @{}.", excerpt(parts.word)),
         fmt::format("Correct it (the nearest is @{}), switch on its plugin, or add it to [annotations] ignore.",
                     vocabulary.nearestName(parts.keyword)));
+}
+
+}  // namespace
+
+Line classify(std::string_view text, const Vocabulary& vocabulary, const Routine& routine) {
+    // Text pasted from a web page has no-break spaces.
+    const auto spaced = boost::algorithm::replace_all_copy(std::string(text), "\u00a0", " ");
+    const auto plain = undecorated(spaced);
+    Line line = plain.empty() ? Line{Kind::ignored} : classifyPlain(plain, vocabulary, routine);
+    line.marked = plain.starts_with('@');
+    return line;
 }
 
 }  // namespace howdah::host

@@ -20,6 +20,8 @@ struct Line {
     /// The arguments, the value, or the prose.
     std::string text;
     std::optional<Fault> fault;
+    /// It starts with `@`.
+    bool marked = false;
 };
 
 /// `routine` gives the parameters' names, which decide some lines.

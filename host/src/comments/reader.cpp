@@ -25,18 +25,17 @@ bool exposes(const Line& line) {
 
 /// Below a file's header, remarks are only remarks. One that was meant to count must not be lost silently.
 void confine(Line& line, const CommentLine& place) {
+    if (place.reach == Reach::anything || line.kind == Kind::ignored) return;
     const bool perStatement = line.rule != nullptr && line.rule->keyword.perStatement;
-    if (place.reach == Reach::anything || perStatement) return;
-    const bool meant =
-        line.rule != nullptr && (line.rule->guards || exposes(line) || trim(place.text, " \t*").starts_with('@'));
-    if (place.reach == Reach::statementAnnotation && line.kind != Kind::faulty && meant) {
-        line.kind = Kind::faulty;
-        line.fault =
-            Fault("@" + line.rule->keyword.names.front() + " is below the file's header, where it does not count.",
-                  "Move it above the first statement.");
+    const bool inReach = line.kind != Kind::prose && (perStatement || place.reach == Reach::annotation);
+    if ((inReach && (line.marked || !place.needsAt)) || (line.marked && line.kind == Kind::faulty)) return;
+    if (line.rule == nullptr || !(line.marked || line.rule->guards)) {
+        line = {Kind::ignored};
+        return;
     }
-    const bool counts = line.kind == Kind::faulty || (place.reach == Reach::annotation && line.kind != Kind::prose);
-    if (!counts) line = {Kind::ignored};
+    line.kind = Kind::faulty;
+    line.fault = Fault("@" + line.rule->keyword.names.front() + " is below the file's header, where it does not count.",
+                       "Move it above the first statement. If it is a remark, reword it.");
 }
 
 std::vector<PlacedLine> linesInScope(const Draft& draft, const Vocabulary& vocabulary) {
@@ -96,6 +95,13 @@ bool readComment(Draft& draft, const Vocabulary& vocabulary, const Defaults& def
     draft.routine.timeout = defaults.timeout;
     std::ranges::stable_partition(lines, [](const Line& line) { return line.rule != nullptr && line.rule->early; });
     std::vector<Fault> faults;
+    const auto opening =
+        std::ranges::find_if(lines, [](const Line& line) { return !line.marked && isNamed(line, "allow_anonymous"); });
+    if (opening != lines.end() &&
+        std::ranges::any_of(lines, [](const Line& line) { return isNamed(line, "authorize"); })) {
+        faults.emplace_back("This word would undo @authorize.", "Write it with its @, or reword it.",
+                            opening->place->number);
+    }
     for (const auto& line : lines) {
         try {
             apply(line, draft, defaults, database);

@@ -52,7 +52,7 @@ void Batch::send() {
     for (std::size_t i = 0; i < riders_.size(); ++i) {
         const Job& job = riders_[i]->job;
         framing::begin(connection_, job, i, i > 0);
-        framing::applySettings(connection_, job, i);
+        framing::prelude(connection_, job, i);
         framing::sendSteps(connection_, job, i, false);
     }
     framing::rollBack(connection_);

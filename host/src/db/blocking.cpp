@@ -3,11 +3,11 @@
 namespace howdah::host {
 namespace {
 
-/// Errors that say nothing about the statement: connections, conflicts, resources, locks and shutdowns.
+/// Errors that say nothing about the statement: connections, conflicts, resources and shutdowns.
 bool isPassing(const ServerMessage& error) {
     const auto errorClass = error.sqlState.substr(0, 2);
     return error.endsConnection() || errorClass == "08" || errorClass == "40" || errorClass == "53" ||
-           errorClass == "57" || error.sqlState == "55P03";
+           errorClass == "57";
 }
 
 }  // namespace
@@ -15,7 +15,7 @@ bool isPassing(const ServerMessage& error) {
 BlockingConnection::BlockingConnection(const Target& target) : handle_(target.connect()) {
     PQsetNoticeReceiver(
         handle_.get(), [](void*, const PGresult*) {}, nullptr);
-    checked(PQexec(handle_.get(), "set jit = off; set lock_timeout = '1s'; set statement_timeout = '30s'"), false);
+    checked(PQexec(handle_.get(), "set jit = off; set statement_timeout = '30s'"), false);
 }
 
 PgResult BlockingConnection::query(const std::string& sql, const std::vector<std::string>& values, Path path) {
@@ -39,7 +39,9 @@ PgResult BlockingConnection::describe(const std::string& sql, std::span<const Oi
 
 void BlockingConnection::use(Path path) {
     if (path == path_) return;
-    const char* sql = path == Path::usual ? "reset search_path" : "set search_path = pg_catalog, pg_temp";
+    // Describing a statement takes its tables' locks, and a migration must not hold up the rest of the catalog.
+    const char* sql = path == Path::usual ? "reset search_path; set lock_timeout = '20ms'"
+                                          : "set search_path = pg_catalog, pg_temp; reset lock_timeout";
     checked(PQexec(handle_.get(), sql), false);
     path_ = path;
 }

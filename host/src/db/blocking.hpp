@@ -5,6 +5,7 @@
 
 #include <howdah/type.hpp>
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,7 +35,7 @@ private:
     static PgResult checked(PGresult* raw, bool ownErrorsPass);
 
     PgConnection handle_;
-    Path path_ = Path::usual;
+    std::optional<Path> path_;
 };
 
 }  // namespace howdah::host

@@ -18,7 +18,7 @@ class Connection {
 public:
     /// Says what a statement was for, and comes back with its replies.
     struct Tag {
-        enum class Part { begin, settings, step, commit, tidy, sync };
+        enum class Part { begin, settings, guard, step, commit, tidy, sync };
 
         Part part = Part::tidy;
         std::size_t job = 0;
@@ -80,6 +80,7 @@ public:
     /// An idle connection has nothing to read, unless PostgreSQL has hung up.
     bool quiet() const;
     Clock::duration idleTime() const { return Clock::now() - lastSync_; }
+    Clock::time_point openedAt() const { return openedAt_; }
     Clock::duration roundTrip() const { return roundTrip_; }
 
 private:
@@ -104,7 +105,8 @@ private:
     std::shared_ptr<Socket> socket_;
     Life life_;
     Clock::duration roundTrip_;
-    Clock::time_point lastSync_ = Clock::now();
+    Clock::time_point openedAt_ = Clock::now();
+    Clock::time_point lastSync_ = openedAt_;
     std::deque<Expected> expected_;
     std::map<Key, Prepared> prepared_;
     std::size_t preparations_ = 0;

@@ -48,7 +48,7 @@ private:
         const bool writes = job_.transaction == Transaction::readWrite;
         const bool holdCommit = writes && (connection_.idleTime() > longIdle || !columnsVerified());
         framing::begin(connection_, job_);
-        framing::applySettings(connection_, job_);
+        framing::prelude(connection_, job_);
         framing::sendSteps(connection_, job_, 0, true);
         // COMMIT goes along unless the results must be seen first. Without it, any failure is a known rollback.
         if (holdCommit) {
@@ -68,9 +68,9 @@ private:
     }
 
     Task<> runBare() {
-        // The settings need a round trip of their own: if they failed, the statement would run without them.
-        if (!job_.settings.empty() || connection_.idleTime() > longIdle) {
-            framing::applySettings(connection_, job_);
+        // The prelude needs a round trip of its own: if it failed, the statement would run all the same.
+        if (!job_.settings.empty() || job_.guard != nullptr || connection_.idleTime() > longIdle) {
+            framing::prelude(connection_, job_);
             co_await roundTrip();
             if (!healthy()) co_return;
         }

@@ -32,9 +32,10 @@ void begin(Connection& connection, const Job& job, std::size_t index, bool chain
     connection.send(job.begin != nullptr ? *job.begin : usual, {Part::begin, index});
 }
 
-void applySettings(Connection& connection, const Job& job, std::size_t index) {
+void prelude(Connection& connection, const Job& job, std::size_t index) {
     static const auto local = settingStatements(true);
     static const auto sessionWide = settingStatements(false);
+    if (job.guard != nullptr) connection.send(*job.guard, {Part::guard, index});
     if (job.settings.empty()) return;
     std::vector<const char*> values;
     values.reserve(job.settings.size());
@@ -108,10 +109,12 @@ Task<> tidy(Connection& connection, Transaction transaction) {
 void recordError(Connection& connection, const Connection::Reply& reply, Ending& ending) {
     ending.error = ServerMessage(reply.result.get());
     if (reply.tag.part == Part::step) ending.step = reply.tag.step;
+    ending.guardFailed = reply.tag.part == Part::guard;
     // A routine has dropped our prepared statements. Nothing ran, so a new connection may try again.
     const bool deallocated = ending.error.sqlState == "26000" && ending.error.context.empty() &&
                              connection.life() == Connection::Life::pooled;
-    if (deallocated) connection.retire();
+    // A plan whose result has changed stays broken.
+    if (deallocated || ending.error.sqlState == "0A000") connection.retire();
     ending.kind = deallocated || connection.broken() ? Ending::Kind::lost : Ending::Kind::failed;
 }
 

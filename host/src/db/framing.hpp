@@ -8,7 +8,8 @@ namespace howdah::host::framing {
 
 /// Opens the job's transaction. With `chained`, it first rolls back the read-only one before it.
 void begin(Connection& connection, const Job& job, std::size_t index = 0, bool chained = false);
-void applySettings(Connection& connection, const Job& job, std::size_t index = 0);
+/// Sends the job's guard and its settings.
+void prelude(Connection& connection, const Job& job, std::size_t index = 0);
 void sendSteps(Connection& connection, const Job& job, std::size_t index, bool rowByRow);
 void commit(Connection& connection);
 void rollBack(Connection& connection);

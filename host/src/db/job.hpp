@@ -9,6 +9,7 @@
 #include <howdah/task.hpp>
 
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -55,6 +56,7 @@ struct Ending {
     ServerMessage error;
     /// The step that `error` belongs to, if any.
     std::optional<std::size_t> step;
+    bool guardFailed = false;
 };
 
 /// What the executor runs: statements that form one transaction.
@@ -64,11 +66,16 @@ struct Job {
     RowSink& sink;
     Clock::time_point deadline;
     const GiveUpTime* giveUp = nullptr;
+    /// Otherwise only a server that is stopping gives it up.
+    bool heedsHangUp = true;
+    std::stop_token stop;
 
     std::vector<Command> steps;
     Transaction transaction = Transaction::readOnly;
     /// Instead of a plain BEGIN.
     const Statement* begin = nullptr;
+    /// If set, it runs before the steps, and fails if they should not.
+    const Statement* guard = nullptr;
     /// Names and values in turn, set for this job alone.
     std::vector<std::string> settings;
     /// The role among the settings, if any. PostgreSQL checks some rights when it prepares, so each role has its own.
@@ -80,7 +87,8 @@ struct Job {
 
     /// Why the job should not go on, if so.
     std::optional<Ending::Kind> overdue(Clock::time_point now) const {
-        if (giveUp != nullptr && now >= giveUp->load(std::memory_order_relaxed)) return Ending::Kind::abandoned;
+        const auto givenUp = giveUp != nullptr ? giveUp->load(std::memory_order_relaxed) : never;
+        if ((heedsHangUp ? now : atShutdown) >= givenUp || stop.stop_requested()) return Ending::Kind::abandoned;
         if (now >= deadline) return Ending::Kind::timedOut;
         return std::nullopt;
     }

@@ -74,7 +74,7 @@ void Pool::closeIdle() {
 
 bool Pool::lend(Use use, Lease& lease) {
     // The most recent connection has the warmest caches.
-    while (!idle_.empty() && !idle_.back()->quiet()) {
+    while (!idle_.empty() && (idle_.back()->openedAt() < target_.outdatedAt() || !idle_.back()->quiet())) {
         idle_.pop_back();
         --open_;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "db/libpq.hpp"
+#include "io/clock.hpp"
 
 #include <map>
 #include <stdexcept>
@@ -25,11 +26,16 @@ public:
     /// Blocks, for at most connect_timeout on each host. Throws DatabaseError.
     PgConnection connect() const;
 
+    /// Tells the pools that new sessions would start with other settings than theirs did. Thread: any.
+    void outdateConnections() const { *outdatedAt_ = Clock::now(); }
+    Clock::time_point outdatedAt() const { return *outdatedAt_; }
+
     /// libpq sends these variables after the pinned formats, so they would win. Call it before any thread starts.
     static void clearFormatVariables();
 
 private:
     std::map<std::string, std::string> options_;
+    std::shared_ptr<std::atomic<Clock::time_point>> outdatedAt_ = std::make_shared<std::atomic<Clock::time_point>>();
 };
 
 }  // namespace howdah::host

@@ -32,8 +32,7 @@ Task<> Client::serve(const Handler& handler) {
         stream_.deadline = never;
         if (state == Reading::complete) {
             responder_.reset(parser_.keepAlive(), parser_.isHttp11(), request().method == "HEAD");
-            // Requests that were sent ahead wait in the socket, so that they take no more memory here.
-            if (stream_.input().empty()) stream_.readAhead();
+            stream_.watch();
             try {
                 co_await handler(*this);
             } catch (const std::exception& error) {
@@ -52,12 +51,13 @@ Client::Reading Client::parse() {
     if (const auto input = stream_.input(); !input.empty()) {
         stream_.consume(parser_.feed(input));
         if (parser_.failure()) {
+            idle_ = false;
             responder_.response.fail(*parser_.failure());
             return Reading::refused;
         }
-        const bool wasIdle = std::exchange(idle_, false);
+        const bool wasIdle = std::exchange(idle_, !parser_.started());
         if (parser_.done()) return Reading::complete;
-        if (wasIdle) stream_.deadline = Clock::now() + limits_.clientTimeout;
+        if (wasIdle && !idle_) stream_.deadline = Clock::now() + limits_.clientTimeout;
     }
     if (!stream_.ended() && !timedOut_) return Reading::incomplete;
     if (idle_) return Reading::over;

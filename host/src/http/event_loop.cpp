@@ -57,7 +57,7 @@ Task<> EventLoop::windDown() {
         const auto now = Clock::now();
         for (Client* client : clients_) {
             client->sweep(now, started + idleGrace);
-            if (now >= started + settings_.shutdownTimeout) client->stream().abort();
+            if (now >= started + settings_.shutdownTimeout) client->stream().shutDown();
         }
     }
     executor_.close();

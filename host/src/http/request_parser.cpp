@@ -182,6 +182,10 @@ std::size_t RequestParser::feed(std::string_view input) {
     return used;
 }
 
+bool RequestParser::started() const {
+    return impl_->parser->got_some();
+}
+
 bool RequestParser::done() const {
     return impl_->parser->is_done();
 }

@@ -19,6 +19,7 @@ public:
     /// Returns how many bytes it has used. The rest must be offered again, with more behind it.
     std::size_t feed(std::string_view input);
 
+    bool started() const;
     bool done() const;
     /// The request is refused, and the connection cannot go on.
     const Failure& failure() const;

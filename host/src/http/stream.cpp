@@ -86,10 +86,17 @@ void Stream::received(bool failed, std::size_t count) {
         ended_ = true;
         giveUp_ = std::min(giveUp_.load(), Clock::now() + hangUpGrace);
     }
+    if (watching_) watch();
     arrived_.notify();
 }
 
+void Stream::watch() {
+    watching_ = true;
+    if (input().size() < largeBuffer) readAhead();
+}
+
 Task<> Stream::fill() {
+    watching_ = false;
     readAhead();
     return arrived_.wait();
 }
@@ -131,10 +138,16 @@ void Stream::abort() {
     socket_.set_option(asio::socket_base::linger(true, 0), ignored);
     socket_.close(ignored);
     ended_ = true;
-    giveUp_ = Clock::time_point::min();
+    giveUp_ = std::min(giveUp_.load(), Clock::now());
+}
+
+void Stream::shutDown() {
+    abort();
+    giveUp_ = atShutdown;
 }
 
 Task<> Stream::close(bool linger) {
+    watching_ = false;
     error_code ignored;
     if (linger) {
         socket_.shutdown(Socket::shutdown_send, ignored);

@@ -30,7 +30,8 @@ public:
     void consume(std::size_t count) { begin_ += count; }
     /// Returns when there is more input, or there will be none. Not for a stream that has ended.
     Task<> fill();
-    void readAhead();
+    /// Keeps reading until the next fill(), as long as little has piled up.
+    void watch();
     bool ended() const { return ended_; }
 
     /// Writes what the socket takes at once, and shortens the two by that. True if it took all.
@@ -39,6 +40,8 @@ public:
 
     /// Resets the connection, which ends whatever waits on it.
     void abort();
+    /// Aborts, and gives up even a call that outlives its client.
+    void shutDown();
     /// With `linger`, first drops what the client still sends, so that it gets to read the response.
     Task<> close(bool linger);
 
@@ -51,6 +54,7 @@ public:
     void interrupt();
 
 private:
+    void readAhead();
     void received(bool failed, std::size_t count);
 
     struct Encryption;
@@ -64,6 +68,7 @@ private:
     Signal arrived_;
     GiveUpTime giveUp_ = never;
     bool reading_ = false;
+    bool watching_ = false;
     bool writing_ = false;
     bool filledBuffer_ = false;
     bool ended_ = false;

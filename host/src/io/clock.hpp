@@ -12,5 +12,6 @@ using namespace std::chrono_literals;
 using GiveUpTime = std::atomic<Clock::time_point>;
 
 inline constexpr Clock::time_point never = Clock::time_point::max();
+inline constexpr Clock::time_point atShutdown = Clock::time_point::min();
 
 }  // namespace howdah::host

@@ -17,10 +17,13 @@ void appendKey(std::string& out, const Type& composite, std::size_t index) {
 
 /// `2024-01-01 06:00:00+00 BC` becomes `2024-01-01T06:00:00+00:00 BC`.
 void appendTimestamp(std::string& out, std::string_view text, bool zoned) {
+    // Only a routine that sets DateStyle itself can get here with another style.
+    const auto dash = text.find_first_not_of("0123456789");
+    if (!text.ends_with("infinity") && (dash < 4 || dash >= text.size() || text[dash] != '-')) throw ShapeChanged();
     const std::size_t start = out.size() + 1;
     json::appendString(out, text);
     const auto gap = text.find(' ');
-    if (gap == std::string_view::npos) return;
+    if (gap == std::string_view::npos || text.substr(gap) == " BC") return;
     out[start + gap] = 'T';
     const auto end = text.size() - (text.ends_with(" BC") ? 3 : 0);
     if (zoned && end >= 3 && (text[end - 3] == '+' || text[end - 3] == '-')) out.insert(start + end, ":00");
@@ -95,6 +98,7 @@ void appendJson(std::string& out, const Type& type, Cell value) {
     case Kind::json:
         out += text;
         break;
+    case Kind::date:
     case Kind::timestamp:
     case Kind::timestampTz:
         appendTimestamp(out, text, type.kind == Kind::timestampTz);

@@ -8,6 +8,8 @@
 #include <boost/algorithm/hex.hpp>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 namespace howdah::host {
 namespace {
@@ -97,10 +99,13 @@ Literal nested(const Type& type, json::Value value) {
     if (type.kind == Kind::array && !value.is(json::Kind::string)) throw BadValue("must be an array");
 
     std::string text = value.string();
-    // JSON Schema counts 7.0 as an integer.
-    if (type.kind == Kind::integer && value.is(json::Kind::number)) {
-        const auto [whole, fraction] = cut(text, '.');
-        if (fraction.find_first_not_of('0') == std::string_view::npos) text.resize(whole.size());
+    // JSON Schema counts 7.0 and 1e3 as integers.
+    if (type.kind == Kind::integer && value.is(json::Kind::number) && text.find_first_of(".eE") != std::string::npos) {
+        double number = 0;
+        const bool read = std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
+        // Up to 15 digits, a double tells every whole number from every other number.
+        if (read && text.size() <= 15 && std::abs(number) < 1e15 && number == std::trunc(number))
+            text = fmt::format("{:.0f}", number);
     }
     return scalar(type, std::move(text));
 }

@@ -18,6 +18,8 @@ struct CommentLine {
     /// The index of the statement that the line belongs to.
     std::size_t statement = 0;
     Reach reach = Reach::anything;
+    /// It stands inside a statement, where a word without `@` is a remark on the SQL.
+    bool needsAt = false;
 };
 
 /// The lines of a text, whichever way they end.

@@ -8,6 +8,7 @@
 #include <functional>
 #include <limits>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,8 @@ struct Call {
     bool plain = false;
     /// Stop the statement if the client hangs up.
     bool cancelOnDisconnect = true;
+    /// A stop request, from any thread, cancels the statement.
+    std::stop_token stop;
 
     /// The result is appended to this. After a failure, what was appended means nothing.
     std::string& output;
@@ -81,6 +84,10 @@ public:
     virtual Task<Failure> identify() = 0;
     /// Anonymous until identify() or admit() has succeeded.
     virtual const Caller& caller() const = 0;
+    /// The 401 that tells an anonymous caller how to sign in.
+    virtual Error challenge() const = 0;
+    /// Whether that points to an OAuth issuer, so that a client can act on it by itself.
+    virtual bool offersOAuth() const = 0;
     /// Identifies the caller and applies the routine's access rule. Use it to refuse before reading arguments.
     virtual Task<Failure> admit(const Routine& routine) = 0;
     /// Identifies the caller and removes the routines that the access rules or PostgreSQL would refuse.

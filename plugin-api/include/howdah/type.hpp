@@ -61,6 +61,8 @@ struct Type {
     /// Separates values of this type in an array literal.
     char delimiter = ',';
     const Type* element = nullptr;
+    /// For a composite: its row in pg_class.
+    Oid relation = 0;
     std::vector<Field> fields;
     std::vector<std::string> labels;
 };

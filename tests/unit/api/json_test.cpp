@@ -15,8 +15,10 @@ TEST(JsonParse, TakesEveryValueThatTheGrammarAllows) {
 }
 
 TEST(JsonParse, RefusesEverythingElse) {
-    for (const auto* text : {"", "01", "1.", "-", "+1", "1e", "NaN", "tru", "nullx", "1,2", "1],[2", "1]", "[1,]", "[1}", "[1 2]",
-                             R"({"a"})", R"({"a":1,})", "{1:2}", R"("\x")", "\"\n\"", "\"\xff\"", "\"a", "{} {}", R"("a":1)"}) {
+    for (const auto* text :
+         {"",        "01",     "1.",       "-",    "+1",    "1e",      "NaN",      "tru",         "nullx",
+          "1,2",     "1],[2",  "1]",       "[1,]", "[1}",   "[1 2]",   R"({"a"})", R"({"a":1,})", "{1:2}",
+          R"("\x")", "\"\n\"", "\"\xff\"", "\"a",  "{} {}", R"("a":1)"}) {
         EXPECT_FALSE(parse(text).value) << text;
     }
 }
@@ -39,7 +41,8 @@ TEST(JsonString, SurvivesTheRoundTripWhereverItsEscapesFall) {
     for (int i = 0; i < 2000; ++i) {
         std::string text;
         for (auto left = random() % 90; left > 0; --left) {
-            text += random() % 8 == 0 ? std::string(1, static_cast<char>(random() % 128)) : (random() % 9 == 0 ? "é" : "a");
+            text +=
+                random() % 8 == 0 ? std::string(1, static_cast<char>(random() % 128)) : (random() % 9 == 0 ? "é" : "a");
         }
         std::string written;
         appendString(written, text);

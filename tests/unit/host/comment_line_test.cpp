@@ -14,15 +14,17 @@ void expectAll(Kind kind, std::initializer_list<const char*> lines) {
 }
 
 TEST(CommentLine, AWellFormedKeywordCountsWithOrWithoutItsAt) {
-    expectAll(Kind::annotation, {"HTTP", "@HTTP\tget /x", " * @authorize a,b", "authorize admin staff", "single", "raw = TRUE",
-                                 "timeout 5 minutes", "for stable", "param _id = 5", "@param :id int", "separator ,"});
+    expectAll(Kind::annotation,
+              {"HTTP", "@HTTP\tget /x", " * @authorize a,b", "authorize admin staff", "authorize\u00a0admin", "single",
+               "raw = TRUE", "timeout 5 minutes", "for stable", "param _id = 5", "@param :id int", "separator ,"});
 }
 
 TEST(CommentLine, ASentenceIsProse) {
-    expectAll(Kind::prose, {"HTTP deprecated", "HTTP callers must not use this", "HTTP GET only.", "MCP clients must not call this",
-                            "Anonymous users are refused", "For staff only", "Authorize the payment", "Authorizes payments",
-                            "Parameter names matter", "Path finding", "Raw data follows", "TODO: tidy up", "Note: legacy",
-                            "Warning: slow", "https://example.com", "x = y + 1", "Columns:", "* a list item"});
+    expectAll(Kind::prose,
+              {"HTTP deprecated", "HTTP callers must not use this", "HTTP GET only.", "MCP clients must not call this",
+               "Anonymous users are refused", "For staff only", "Authorize the payment", "Authorizes payments",
+               "Parameter names matter", "Path finding", "Raw data follows", "TODO: tidy up", "Note: legacy",
+               "Warning: slow", "https://example.com", "x = y + 1", "Columns:", "* a list item"});
 }
 
 TEST(CommentLine, AHeaderHasAHyphenAStandardNameOrAnAt) {
@@ -30,14 +32,16 @@ TEST(CommentLine, AHeaderHasAHyphenAStandardNameOrAnAt) {
 }
 
 TEST(CommentLine, WhatMayHaveBeenMeantToProtectIsAFault) {
-    expectAll(Kind::faulty, {"@authorise admin", "authorise admin", "authorize: admin", "authorize = admin", "@authorize: admin",
-                             "@authorise: admin", "Authorization: admin", "internal: true", "@rate_limiter strict", "encrypt _id",
-                             "@single row", "@for staff", "@buffer_rows 0", "@ authorize admin", "# @authorize admin",
-                             "- @authorize admin", "authorize\u00a0admin", "authorize admin;", "@authorize admin -- or staff"});
+    expectAll(Kind::faulty,
+              {"@authorise admin", "authorise admin", "authorize: admin", "authorize = admin", "@authorize: admin",
+               "@authorise: admin", "Authorization: admin", "internal: true", "@rate_limiter strict", "encrypt _id",
+               "@single row", "@for staff", "@buffer_rows 0", "@ authorize admin", "# @authorize admin",
+               "- @authorize admin", "authorize admin;", "@authorize admin -- or staff"});
 }
 
 TEST(CommentLine, IgnoredWordsAreNeitherFaultsNorProse) {
-    expectAll(Kind::ignored, {"", " * ", "@author A", "@cached", "cached _id", "@mcp Without its plugin.", "@mcp_name x"});
+    expectAll(Kind::ignored,
+              {"", " * ", "@author A", "@cached", "cached _id", "@mcp Without its plugin.", "@mcp_name x"});
 }
 
 }  // namespace

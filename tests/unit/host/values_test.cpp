@@ -30,7 +30,8 @@ TEST_F(Values, TextInANumbersPlaceCannotForgeJson) {
 }
 
 TEST_F(Values, ALiteralOfAnotherShapeIsNoticed) {
-    for (const auto* literal : {"(1)", "(1,2,3)", "1", "(1,\"a", "("}) EXPECT_THROW(asJson(pair, literal), ShapeChanged) << literal;
+    for (const auto* literal : {"(1)", "(1,2,3)", "1", "(1,\"a", "("})
+        EXPECT_THROW(asJson(pair, literal), ShapeChanged) << literal;
 }
 
 TEST_F(Values, JsonBecomesNestedLiterals) {
@@ -44,8 +45,11 @@ TEST(ShiftedToUtc, AppliesTheOffsetThatPostgresqlWouldDrop) {
     EXPECT_EQ(shiftedToUtc("2024-03-01T01:00:00.25+05:45"), "2024-02-29 19:15:00.25");
     EXPECT_EQ(shiftedToUtc("2023-12-31 23:00 -0200"), "2024-01-01 01:00");
     EXPECT_EQ(shiftedToUtc("00:30:00+01"), "23:30:00");
-    for (const auto* text : {"2024-03-01T01:00:00Z", "2024-03-01", "2023-02-30T01:00+01", "-infinity"}) {
+    for (const auto* text : {"2024-03-01T01:00:00Z", "2024-03-01", "-infinity", "01-Oct-2024", ""}) {
         EXPECT_FALSE(shiftedToUtc(text)) << text;
+    }
+    for (const auto* text : {"2023-02-30T01:00+01", "20240101T100000+0500", "0044-03-15 12:00+01 BC"}) {
+        EXPECT_THROW(shiftedToUtc(text), BadValue) << text;
     }
 }
 

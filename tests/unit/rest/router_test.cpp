@@ -10,7 +10,8 @@ namespace {
 struct Routing : testing::Test {
     /// Adds an overload of one function, and returns how many routes it collides with.
     std::size_t add(std::string verb, std::string path, std::vector<Parameter> parameters = {}) {
-        Routine& routine = routines.emplace_back(Routine{.name = "f", .oid = 1, .parameters = std::move(parameters), .steps = {{}}});
+        Routine& routine =
+            routines.emplace_back(Routine{.name = "f", .oid = 1, .parameters = std::move(parameters), .steps = {{}}});
         routine.endpoint = {.verb = std::move(verb), .path = std::move(path)};
         return router.add(routes.emplace_back(routine, Options(), report)).size();
     }
