@@ -1,61 +1,57 @@
 #include <howdah/json.hpp>
 
+#include <bit>
 #include <cstring>
 
 namespace howdah::json {
 namespace {
 
-bool needsEscape(char c) {
-    return static_cast<unsigned char>(c) < 0x20 || c == '"' || c == '\\';
-}
+static_assert(std::endian::native == std::endian::little);
 
-/// The same test on eight bytes at once.
-bool anyNeedsEscape(const char* eightBytes) {
+/// How many of eight bytes come before the first that needs an escape.
+std::size_t plainBytes(std::uint64_t word) {
     constexpr std::uint64_t ones = 0x0101010101010101;
-    std::uint64_t word = 0;
-    std::memcpy(&word, eightBytes, sizeof word);
     const std::uint64_t borrows = (word - ones * 0x20) | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-    return (borrows & ~word & ones * 0x80) != 0;
+    return static_cast<std::size_t>(std::countr_zero(borrows & ~word & ones * 0x80)) / 8;
 }
 
-void appendEscape(std::string& out, char c) {
-    constexpr std::string_view hex = "0123456789abcdef";
-    out += '\\';
-    switch (c) {
-    case '"':
-    case '\\':
-        out += c;
-        break;
-    case '\n':
-        out += 'n';
-        break;
-    case '\r':
-        out += 'r';
-        break;
-    case '\t':
-        out += 't';
-        break;
-    default:
-        out.append("u00").append(1, hex[c >> 4]).append(1, hex[c & 0xF]);
+/// Writes a byte in up to six, and returns the end of them.
+inline char* put(char* to, char c) {
+    if (c == '"' || c == '\\') {
+        *to++ = '\\';
+    } else if (static_cast<unsigned char>(c) < 0x20) [[unlikely]] {
+        constexpr std::string_view hex = "0123456789abcdef";
+        const auto letter = std::string_view("\n\r\t").find(c);
+        to = std::copy_n("\\u00", letter == std::string_view::npos ? 4 : 1, to);
+        if (letter == std::string_view::npos) *to++ = hex[c >> 4];
+        c = letter == std::string_view::npos ? hex[c & 0xF] : "nrt"[letter];
     }
+    *to = c;
+    return to + 1;
 }
 
 }  // namespace
 
-void appendEscaped(std::string& out, std::string_view text) {
-    const char* const end = text.end();
-    for (const char* at = text.begin(); at != end;) {
-        const char* const start = at;
-        while (end - at >= 8 && !anyNeedsEscape(at)) at += 8;
-        while (at != end && !needsEscape(*at)) ++at;
-        out.append(start, static_cast<std::size_t>(at - start));
-        if (at != end) appendEscape(out, *at++);
-    }
-}
-
-void appendString(std::string& out, std::string_view text) {
+void appendString(Appender& out, std::string_view text) {
+    constexpr std::size_t blockSize = 512;
     out += '"';
-    appendEscaped(out, text);
+    for (std::size_t done = 0; done < text.size(); done += blockSize) {
+        const auto block = text.substr(done, blockSize);
+        char* const start = out.room(6 * block.size());
+        char* to = start;
+        const char* from = block.begin();
+        while (block.end() - from >= 8) {
+            std::uint64_t word = 0;
+            std::memcpy(&word, from, sizeof word);
+            std::memcpy(to, &word, sizeof word);
+            const auto plain = plainBytes(word);
+            from += plain;
+            to += plain;
+            if (plain < sizeof word) to = put(to, *from++);
+        }
+        while (from != block.end()) to = put(to, *from++);
+        out.advance(static_cast<std::size_t>(to - start));
+    }
     out += '"';
 }
 
@@ -68,7 +64,8 @@ Writer& Writer::key(std::string_view name) {
 
 Writer& Writer::string(std::string_view text) {
     separate();
-    appendString(out_, text);
+    Appender appender(out_);
+    appendString(appender, text);
     return *this;
 }
 

@@ -32,9 +32,7 @@ Verdict::Verdict(std::span<const Column> columns, std::span<const Literal> row)
         } else if (name == "hash" || name == "scheme" || name == "body") {
             (name == "hash" ? hash : (name == "scheme" ? scheme : body)) = row[i];
         } else if (row[i]) {
-            std::string value;
-            appendJson(value, *columns[i].type, *row[i]);
-            out.key(name).raw(value);
+            out.key(name).raw(toJson(*columns[i].type, *row[i]));
         }
     }
     out.endObject();

@@ -31,17 +31,18 @@ bool ResultWriter::take(std::size_t step, PGresult* result, bool last) {
     if (described.skipped || content_ == Content::nothing) return true;
     const RowFormat& format = plan_.format(step);
     try {
+        Appender out(out_);
         if (!std::exchange(progress_.inStep, true)) {
             if (described.result.row != Result::Row::none && !format.matches(result)) throw ShapeChanged();
-            beginStep(described, format);
+            beginStep(out, described, format);
         }
         const int count = described.result.row == Result::Row::none ? 0 : PQntuples(result);
         for (int row = 0; row < count && (progress_.rows == 0 || !described.result.single); ++row) {
-            writeRow(described, format, result, row);
+            writeRow(out, described, format, result, row);
             ++progress_.rows;
             ++progress_.rowsSinceDrain;
         }
-        if (last) endStep(described, result);
+        if (last) endStep(out, described, result);
     } catch (const ShapeChanged&) {
         refusal_ = Refusal::shapeChanged;
     }
@@ -49,17 +50,18 @@ bool ResultWriter::take(std::size_t step, PGresult* result, bool last) {
     return refusal_ == Refusal::none;
 }
 
-void ResultWriter::beginStep(const Step& step, const RowFormat& format) {
+void ResultWriter::beginStep(Appender& out, const Step& step, const RowFormat& format) {
     progress_.rows = 0;
     if (call_.routine.keyed) {
-        out_ += progress_.members++ == 0 ? '{' : ',';
-        json::Writer(out_).key(step.key);
+        out += progress_.members++ == 0 ? '{' : ',';
+        json::appendString(out, step.key);
+        out += ':';
     }
-    if (content_ == Content::raw && call_.routine.raw.columnNames) format.appendRawHeader(out_, call_.routine.raw);
-    if (content_ == Content::json && step.result.row != Result::Row::none && step.result.isList()) out_ += '[';
+    if (content_ == Content::raw && call_.routine.raw.columnNames) format.appendRawHeader(out, call_.routine.raw);
+    if (content_ == Content::json && step.result.row != Result::Row::none && step.result.isList()) out += '[';
 }
 
-void ResultWriter::writeRow(const Step& step, const RowFormat& format, const PGresult* result, int row) {
+void ResultWriter::writeRow(Appender& out, const Step& step, const RowFormat& format, const PGresult* result, int row) {
     const bool alone = !step.result.isList() && !call_.routine.keyed;
     if (alone && step.result.row == Result::Row::value && PQgetisnull(result, row, 0) == 1) {
         progress_.null = true;
@@ -67,30 +69,30 @@ void ResultWriter::writeRow(const Step& step, const RowFormat& format, const PGr
     }
     switch (content_) {
     case Content::raw:
-        if (progress_.rows > 0 || call_.routine.raw.columnNames) out_ += newLineOf(call_.routine.raw);
-        format.appendRaw(out_, result, row, call_.routine.raw);
+        if (progress_.rows > 0 || call_.routine.raw.columnNames) out += newLineOf(call_.routine.raw);
+        format.appendRaw(out, result, row, call_.routine.raw);
         break;
     case Content::text:
-        out_ += cell(result, row, 0);
+        out += cell(result, row, 0);
         break;
     case Content::bytes:
-        if (PQgetisnull(result, row, 0) == 0) appendBytes(out_, cell(result, row, 0));
+        if (PQgetisnull(result, row, 0) == 0) appendBytes(out, cell(result, row, 0));
         break;
     default:
-        if (progress_.rows > 0) out_ += ',';
-        format.appendJson(out_, result, row);
+        if (progress_.rows > 0) out += ',';
+        format.appendJson(out, result, row);
     }
 }
 
-void ResultWriter::endStep(const Step& step, PGresult* result) {
+void ResultWriter::endStep(Appender& out, const Step& step, PGresult* result) {
     progress_.inStep = false;
     if (step.result.row == Result::Row::none) {
         const std::string_view affected = PQcmdTuples(result);
-        out_ += affected.empty() ? "-1" : affected;
+        out += affected.empty() ? "-1" : affected;
     } else if (step.result.isList()) {
-        if (content_ == Content::json) out_ += ']';
+        if (content_ == Content::json) out += ']';
     } else if (progress_.rows == 0 && call_.routine.keyed) {
-        out_ += "null";
+        out += "null";
     } else if (progress_.rows == 0) {
         progress_.null = true;
     }

@@ -27,9 +27,9 @@ public:
     std::vector<std::string> takeWarnings() { return std::move(warnings_); }
 
 private:
-    void beginStep(const Step& step, const RowFormat& format);
-    void writeRow(const Step& step, const RowFormat& format, const PGresult* result, int row);
-    void endStep(const Step& step, PGresult* result);
+    void beginStep(Appender& out, const Step& step, const RowFormat& format);
+    void writeRow(Appender& out, const Step& step, const RowFormat& format, const PGresult* result, int row);
+    void endStep(Appender& out, const Step& step, PGresult* result);
 
     Call& call_;
     const Plan& plan_;

@@ -20,7 +20,7 @@ Cell cellAt(const PGresult* rows, int row, std::size_t column) {
     return text;
 }
 
-void appendColumn(std::string& out, const Column& column, Cell value) {
+void appendColumn(Appender& out, const Column& column, Cell value) {
     if (!column.viaToJson) {
         (column.flattened ? appendMembers : host::appendJson)(out, *column.type, value);
         return;
@@ -32,7 +32,7 @@ void appendColumn(std::string& out, const Column& column, Cell value) {
 /// Joins the values of one raw row.
 class RawRow {
 public:
-    RawRow(std::string& out, const RawFormat& raw) : out_(out), separator_(raw.separator) {}
+    RawRow(Appender& out, const RawFormat& raw) : out_(out), separator_(raw.separator) {}
 
     void add(Kind kind, Cell value) {
         if (!std::exchange(first_, false)) out_ += separator_;
@@ -50,7 +50,7 @@ public:
     }
 
 private:
-    std::string& out_;
+    Appender& out_;
     std::string_view separator_;
     bool first_ = true;
 };
@@ -75,7 +75,7 @@ bool RowFormat::matches(const PGresult* rows) const {
     return true;
 }
 
-void RowFormat::appendJson(std::string& out, const PGresult* rows, int row) const {
+void RowFormat::appendJson(Appender& out, const PGresult* rows, int row) const {
     const auto& columns = result_->columns;
     if (result_->row == Result::Row::value) {
         appendColumn(out, columns.front(), cellAt(rows, row, 0));
@@ -89,7 +89,7 @@ void RowFormat::appendJson(std::string& out, const PGresult* rows, int row) cons
     out += '}';
 }
 
-void RowFormat::appendRaw(std::string& out, const PGresult* rows, int row, const RawFormat& raw) const {
+void RowFormat::appendRaw(Appender& out, const PGresult* rows, int row, const RawFormat& raw) const {
     RawRow line(out, raw);
     for (std::size_t i = 0; const auto& column : result_->columns) {
         const Cell value = cellAt(rows, row, i++);
@@ -105,7 +105,7 @@ void RowFormat::appendRaw(std::string& out, const PGresult* rows, int row, const
     }
 }
 
-void RowFormat::appendRawHeader(std::string& out, const RawFormat& raw) const {
+void RowFormat::appendRawHeader(Appender& out, const RawFormat& raw) const {
     RawRow line(out, raw);
     for (const auto& column : result_->columns) {
         if (!column.flattened) {
@@ -116,9 +116,11 @@ void RowFormat::appendRawHeader(std::string& out, const RawFormat& raw) const {
     }
 }
 
-void appendBytes(std::string& out, std::string_view hex) {
+void appendBytes(Appender& out, std::string_view hex) {
     if (!hex.starts_with("\\x")) throw ShapeChanged();
-    boost::algorithm::unhex(hex.begin() + 2, hex.end(), std::back_inserter(out));
+    const auto size = hex.size() / 2 - 1;
+    boost::algorithm::unhex(hex.begin() + 2, hex.end(), out.room(size));
+    out.advance(size);
 }
 
 }  // namespace howdah::host

@@ -2,6 +2,7 @@
 
 #include "db/libpq.hpp"
 
+#include <howdah/appender.hpp>
 #include <howdah/routine.hpp>
 
 #include <string>
@@ -18,9 +19,9 @@ public:
     /// Whether PostgreSQL's columns are those that the catalog describes.
     bool matches(const PGresult* rows) const;
 
-    void appendJson(std::string& out, const PGresult* rows, int row) const;
-    void appendRaw(std::string& out, const PGresult* rows, int row, const RawFormat& raw) const;
-    void appendRawHeader(std::string& out, const RawFormat& raw) const;
+    void appendJson(Appender& out, const PGresult* rows, int row) const;
+    void appendRaw(Appender& out, const PGresult* rows, int row, const RawFormat& raw) const;
+    void appendRawHeader(Appender& out, const RawFormat& raw) const;
 
 private:
     const Result* result_;
@@ -30,6 +31,6 @@ private:
 };
 
 /// Appends the bytes that bytea's text stands for.
-void appendBytes(std::string& out, std::string_view hex);
+void appendBytes(Appender& out, std::string_view hex);
 
 }  // namespace howdah::host

@@ -4,44 +4,55 @@
 
 #include <howdah/text.hpp>
 
+#include <algorithm>
+#include <utility>
+
 namespace howdah::host {
 namespace {
 
 using Kind = Type::Kind;
 
-void appendKey(std::string& out, const Type& composite, std::size_t index) {
+void appendKey(Appender& out, const Type& composite, std::size_t index) {
     if (index > 0) out += ',';
     json::appendString(out, composite.fields[index].name);
     out += ':';
 }
 
-/// `2024-01-01 06:00:00+00 BC` becomes `2024-01-01T06:00:00+00:00 BC`.
-void appendTimestamp(std::string& out, std::string_view text, bool zoned) {
-    // Only a routine that sets DateStyle itself can get here with another style.
-    const auto dash = text.find_first_not_of("0123456789");
-    if (!text.ends_with("infinity") && (dash < 4 || dash >= text.size() || text[dash] != '-')) throw ShapeChanged();
-    const std::size_t start = out.size() + 1;
-    json::appendString(out, text);
-    const auto gap = text.find(' ');
-    if (gap == std::string_view::npos || text.substr(gap) == " BC") return;
-    out[start + gap] = 'T';
-    const auto end = text.size() - (text.ends_with(" BC") ? 3 : 0);
-    if (zoned && end >= 3 && (text[end - 3] == '+' || text[end - 3] == '-')) out.insert(start + end, ":00");
+template <typename Item, typename Append>
+void appendList(Appender& out, const std::vector<Item>& items, Append append) {
+    out += '[';
+    for (const auto& item : items) {
+        if (&item != items.data()) out += ',';
+        append(item);
+    }
+    out += ']';
 }
 
-void appendArray(std::string& out, const Type& element, std::string_view text) {
+/// `2024-01-01 06:00:00+00 BC` becomes `2024-01-01T06:00:00+00:00 BC`.
+void appendTimestamp(Appender& out, std::string_view text, bool zoned) {
+    // Only a routine that sets DateStyle itself can get here with another style.
+    const auto dash = static_cast<std::size_t>(std::ranges::find_if_not(text, isDigit) - text.begin());
+    if (!text.ends_with("infinity") && (dash < 4 || dash >= text.size() || text[dash] != '-')) throw ShapeChanged();
+    const std::string_view era = text.ends_with(" BC") ? " BC" : "";
+    text.remove_suffix(era.size());
+    const auto [date, time] = cut(text, ' ');
+    out += '"';
+    out += date;
+    if (!time.empty()) {
+        out += 'T';
+        out += time;
+        if (zoned && !isDigit(text[text.size() - 3]) && text[text.size() - 3] != ':') out += ":00";
+    }
+    if (!era.empty()) out += era;
+    out += '"';
+}
+
+void appendArray(Appender& out, const Type& element, std::string_view text) {
     // Bounds other than the usual come first, as in [0:1]={7,8}. JSON has no place for them.
     if (text.starts_with('[')) text = cut(text, '=').second;
     if (!text.starts_with('{')) {
         // int2vector and oidvector are arrays that print as words.
-        json::Writer list(out);
-        list.beginArray();
-        for (const auto word : split(text, " ")) {
-            std::string item;
-            appendJson(item, element, word);
-            list.raw(item);
-        }
-        list.endArray();
+        appendList(out, split(text, " "), [&](std::string_view word) { appendJson(out, element, word); });
         return;
     }
     for (LiteralReader reader(text); !reader.atEnd();) {
@@ -58,25 +69,21 @@ void appendArray(std::string& out, const Type& element, std::string_view text) {
 }
 
 /// Nothing says what an anonymous record's fields are, so they are strings, by position.
-void appendRecord(std::string& out, std::string_view text) {
+void appendRecord(Appender& out, std::string_view text) {
+    static const Type textType{.kind = Kind::text};
     LiteralReader reader(text);
-    json::Writer list(out);
     reader.require('(');
-    list.beginArray();
+    char before = '[';
     do {
-        const auto field = reader.field();
-        if (field) {
-            list.string(*field);
-        } else {
-            list.raw("null");
-        }
+        out += std::exchange(before, ',');
+        appendJson(out, textType, reader.field());
     } while (reader.take(','));
-    list.endArray();
+    out += ']';
 }
 
 }  // namespace
 
-void appendJson(std::string& out, const Type& type, Cell value) {
+void appendJson(Appender& out, const Type& type, Cell value) {
     if (!value) {
         out += "null";
         return;
@@ -119,7 +126,16 @@ void appendJson(std::string& out, const Type& type, Cell value) {
     }
 }
 
-void appendMembers(std::string& out, const Type& type, Cell value) {
+std::string toJson(const Type& type, Cell value) {
+    std::string text;
+    {
+        Appender out(text);
+        appendJson(out, type, value);
+    }
+    return text;
+}
+
+void appendMembers(Appender& out, const Type& type, Cell value) {
     const auto appendMember = [&](std::size_t index, Cell field) {
         appendKey(out, type, index);
         appendJson(out, *type.fields[index].type, field);
@@ -131,17 +147,12 @@ void appendMembers(std::string& out, const Type& type, Cell value) {
     }
 }
 
-void appendConverted(std::string& out, const Type& type, json::Value value) {
+void appendConverted(Appender& out, const Type& type, json::Value value) {
     const bool opaque = type.kind == Kind::json || (type.castsToJson && type.element == nullptr && type.fields.empty());
     if (value.is(json::Kind::array) && !opaque) {
         // Inside an array, a further array is another dimension, unless the elements are arrays themselves.
         const Type& element = type.kind == Kind::array ? *type.element : type;
-        out += '[';
-        for (const auto& item : value.elements()) {
-            if (out.back() != '[') out += ',';
-            appendConverted(out, element, item);
-        }
-        out += ']';
+        appendList(out, value.elements(), [&](json::Value item) { appendConverted(out, element, item); });
     } else if (value.is(json::Kind::object) && type.kind == Kind::composite) {
         out += '{';
         appendConvertedMembers(out, type, value);
@@ -153,7 +164,7 @@ void appendConverted(std::string& out, const Type& type, json::Value value) {
     }
 }
 
-void appendConvertedMembers(std::string& out, const Type& type, json::Value value) {
+void appendConvertedMembers(Appender& out, const Type& type, json::Value value) {
     const auto members = value.members();
     for (std::size_t i = 0; i < type.fields.size(); ++i) {
         appendKey(out, type, i);

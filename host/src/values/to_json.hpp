@@ -13,12 +13,13 @@ namespace howdah::host {
 /// A value in PostgreSQL's text, or nothing for NULL.
 using Cell = std::optional<std::string_view>;
 
-void appendJson(std::string& out, const Type& type, Cell value);
+void appendJson(Appender& out, const Type& type, Cell value);
+std::string toJson(const Type& type, Cell value);
 /// A composite's fields as members, without the braces.
-void appendMembers(std::string& out, const Type& type, Cell value);
+void appendMembers(Appender& out, const Type& type, Cell value);
 
 /// The same two, for a value that to_json() itself has written.
-void appendConverted(std::string& out, const Type& type, json::Value value);
-void appendConvertedMembers(std::string& out, const Type& type, json::Value value);
+void appendConverted(Appender& out, const Type& type, json::Value value);
+void appendConvertedMembers(Appender& out, const Type& type, json::Value value);
 
 }  // namespace howdah::host

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <howdah/appender.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -64,10 +66,8 @@ Parsed parse(std::string_view text);
 /// Whether the text is a JSON number.
 bool isNumber(std::string_view text);
 
-/// Appends UTF-8 text as the inside of a JSON string.
-void appendEscaped(std::string& out, std::string_view text);
 /// Appends UTF-8 text as a JSON string.
-void appendString(std::string& out, std::string_view text);
+void appendString(Appender& out, std::string_view text);
 
 /// Appends compact JSON to a string, which must outlive it, and places the commas.
 class Writer {

@@ -45,7 +45,7 @@ TEST(JsonString, SurvivesTheRoundTripWhereverItsEscapesFall) {
                 random() % 8 == 0 ? std::string(1, static_cast<char>(random() % 128)) : (random() % 9 == 0 ? "é" : "a");
         }
         std::string written;
-        appendString(written, text);
+        Writer(written).string(text);
         EXPECT_EQ(parse(written).value.value_or(Value()).string(), text);
     }
 }

@@ -13,25 +13,19 @@ struct Values : testing::Test {
     const Type integer{.kind = Type::Kind::integer};
     const Type pair{.kind = Type::Kind::composite, .fields = {{"a_b", "aB", &integer}, {"c", "c", &text}}};
     const Type pairs{.kind = Type::Kind::array, .element = &pair};
-
-    static std::string asJson(const Type& type, std::string_view literal) {
-        std::string out;
-        appendJson(out, type, literal);
-        return out;
-    }
 };
 
 TEST_F(Values, NestedLiteralsBecomeJson) {
-    EXPECT_EQ(asJson(pairs, R"-([0:1]={"(1,\"x \"\"y\"\"\")",NULL})-"), R"([{"aB":1,"c":"x \"y\""},null])");
+    EXPECT_EQ(toJson(pairs, R"-([0:1]={"(1,\"x \"\"y\"\"\")",NULL})-"), R"([{"aB":1,"c":"x \"y\""},null])");
 }
 
 TEST_F(Values, TextInANumbersPlaceCannotForgeJson) {
-    EXPECT_EQ(asJson(integer, R"(1,"admin":true)"), R"("1,\"admin\":true")");
+    EXPECT_EQ(toJson(integer, R"(1,"admin":true)"), R"("1,\"admin\":true")");
 }
 
 TEST_F(Values, ALiteralOfAnotherShapeIsNoticed) {
     for (const auto* literal : {"(1)", "(1,2,3)", "1", "(1,\"a", "("})
-        EXPECT_THROW(asJson(pair, literal), ShapeChanged) << literal;
+        EXPECT_THROW(toJson(pair, literal), ShapeChanged) << literal;
 }
 
 TEST_F(Values, JsonBecomesNestedLiterals) {
