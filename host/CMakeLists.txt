@@ -1,3 +1,5 @@
+add_subdirectory(supervisor)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 

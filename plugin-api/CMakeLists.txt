@@ -1,5 +1,6 @@
 add_library(howdah-api STATIC
     src/annotation.cpp
+    src/async.cpp
     src/crypto.cpp
     src/error.cpp
     src/fetch.cpp

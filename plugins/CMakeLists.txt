@@ -1,5 +1,5 @@
 # These are on unless the INI file switches them off.
-set(bundled rest mcp sqlfiles)
+set(bundled rest mcp sqlfiles agent)
 set(HOWDAH_BUNDLED_PLUGINS ${bundled} PARENT_SCOPE)
 
 foreach(plugin IN LISTS bundled)

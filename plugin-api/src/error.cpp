@@ -1,7 +1,14 @@
 #include <howdah/error.hpp>
 #include <howdah/json.hpp>
+#include <howdah/settings.hpp>
 
 namespace howdah {
+
+Error resultTooLarge(std::size_t cap) {
+    return {.status = 400,
+            .cause = "The result is larger than the cap of " + formatSize(cap) + ".",
+            .fix = "Ask for fewer rows or columns, as with a filter or a LIMIT."};
+}
 
 std::string problemDocument(const Error& error) {
     std::string document;

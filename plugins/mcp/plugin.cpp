@@ -7,9 +7,9 @@ namespace {
 
 class Mcp final : public Surface {
 public:
-    explicit Mcp(Settings& settings)
+    Mcp(Settings& settings, Log& log)
         : options_{settings.size("mcp.max_result_size", std::size_t{10} << 20U),
-                   settings.flag("mcp.require_sign_in", false)} {}
+                   settings.flag("mcp.require_sign_in", false), log} {}
 
     std::vector<std::string> paths() const override { return {"/mcp"}; }
 
@@ -26,5 +26,5 @@ private:
 
 HOWDAH_PLUGIN(howdah::Registry& registry) {
     for (auto& keyword : howdah::mcp::toolKeywords()) registry.addKeyword(std::move(keyword));
-    registry.addSurface(std::make_unique<howdah::mcp::Mcp>(registry.settings()));
+    registry.addSurface(std::make_unique<howdah::mcp::Mcp>(registry.settings(), registry.log()));
 }

@@ -44,6 +44,7 @@ std::string explain(const Error& error) {
         if (!value.empty()) text.append("\n").append(label).append(": ").append(value);
     };
     add("SQLSTATE", error.sqlState);
+    add("POSITION", error.position > 0 ? std::to_string(error.position) : "");
     add("DETAIL", error.detail);
     add("HINT", error.fix);
     add("REFERENCE", error.reference);

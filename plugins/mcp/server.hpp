@@ -3,9 +3,11 @@
 #include "message.hpp"
 #include "tool.hpp"
 
+#include <howdah/log.hpp>
 #include <howdah/surface.hpp>
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
 namespace howdah::mcp {
@@ -13,6 +15,7 @@ namespace howdah::mcp {
 struct Options {
     std::size_t maxResultSize;
     bool requireSignIn;
+    Log& log;
 };
 
 /// A request that has no result: a protocol error, or a refusal that HTTP has a status for.
@@ -49,9 +52,13 @@ private:
     Answer ping(const Context& context) const;
     Answer listTools(const Context& context) const;
     Answer runTool(const Context& context) const;
+    Answer runAddedTool(const Context& context, const std::string& name) const;
+    Conduct conductFor(const Context& context) const;
     Answer unknownMethod(const Context& context) const;
 
     const Options& options_;
+    std::vector<const ToolSource*> sources_;
+    std::set<std::string, std::less<>> reservedNames_;
     std::map<std::string, Tool, std::less<>> tools_;
     std::unordered_map<const Routine*, const Tool*> toolsByRoutine_;
     bool anyOpen_ = false;

@@ -17,7 +17,7 @@ void writeToolResult(const Message& request, std::string_view text, bool structu
 
 }  // namespace
 
-Task<Failure> callTool(const Tool& tool, const Message& request, Session& session, std::size_t maxResultSize,
+Task<Failure> callTool(const Tool& tool, const Message& request, Session& session, const Conduct& conduct,
                        std::string& out) {
     const bool wrapped = tool.structured && !tool.wrapper.empty();
     std::string result;
@@ -28,9 +28,7 @@ Task<Failure> callTool(const Tool& tool, const Message& request, Session& sessio
         call.arguments.push_back({std::move(member.key), Argument::Form::json, member.value.text()});
     }
     call.parameterNames = tool.argumentNames;
-    call.maxResultSize = maxResultSize;
-    // Only the modern era counts a dropped connection as a cancellation.
-    call.cancelOnDisconnect = isModern(request.revision);
+    call.conduct = conduct;
     Outcome outcome = co_await session.execute(call);
     if (outcome.failure) co_return std::move(outcome.failure);
 
@@ -38,6 +36,22 @@ Task<Failure> callTool(const Tool& tool, const Message& request, Session& sessio
     if (wrapped) result += '}';
     writeToolResult(request, result, tool.structured, false, out);
     co_return std::nullopt;
+}
+
+void writeAddedResult(const Message& request, const ToolResult& result, std::string& out) {
+    if (result.kind != ToolResult::Kind::relayed) {
+        writeToolResult(request, result.body, result.kind == ToolResult::Kind::structured, false, out);
+        return;
+    }
+    const auto members = json::Value(result.body).members();
+    const auto content = members.get("content");
+    const auto structured = members.get("structuredContent");
+    ResultReply reply(out, request);
+    reply.out.key("content").raw(content.is(json::Kind::array) ? content.text() : "[]");
+    if (structured.is(json::Kind::object) && hasStructure(request.revision))
+        reply.out.key("structuredContent").raw(structured.text());
+    reply.out.key("isError").boolean(members.get("isError").text() == "true");
+    reply.finish();
 }
 
 void writeToolError(const Message& request, const Error& error, std::string& out) {

@@ -73,12 +73,22 @@ def wrk_script(row: Row) -> str:
 
 
 def pgbench(row: Row, script: Path, database: str, seconds: int) -> float:
-    output = run(str(BIN / "pgbench"), "-n", *row.pgbench, f"-c{min(row.clients, 8)}", f"-T{seconds}", "-f",
-                 str(script), database)
+    output = run(
+        str(BIN / "pgbench"),
+        "-n",
+        *row.pgbench,
+        f"-c{min(row.clients, 8)}",
+        f"-T{seconds}",
+        "-f",
+        str(script),
+        database,
+    )
     return number(r"tps = ([\d.]+)", output)
 
 
-def measure_row(row: Row, contenders: list[Contender], database: str, folder: Path, options: argparse.Namespace) -> bool:
+def measure_row(
+    row: Row, contenders: list[Contender], database: str, folder: Path, options: argparse.Namespace
+) -> bool:
     lua, sql = folder / "row.lua", folder / "row.sql"
     lua.write_text(wrk_script(row))
     sql.write_text(f"\\set id random(1, 10000)\n{row.sql};\n")
@@ -96,14 +106,16 @@ def measure_row(row: Row, contenders: list[Contender], database: str, folder: Pa
 
     yardstick = statistics.median(floor)
     for contender in contenders:
-        rates, cpu = contender.rates[-options.rounds:], contender.cpu[-options.rounds:]
+        rates, cpu = contender.rates[-options.rounds :], contender.cpu[-options.rounds :]
         if contender.name in void:
             print(f"{row.name:<12}{contender.name:<8} void: {void[contender.name]}", flush=True)
             continue
         rate = statistics.median(rates)
         cost = f"{statistics.median(cpu):>10.1f}{memory_mib(contender.pid):>10.1f}" if contender.pid else ""
-        print(f"{row.name:<12}{contender.name:<8}{rate:>10,.0f}{yardstick:>10,.0f}{rate / yardstick:>8.2f}{cost}",
-              flush=True)
+        print(
+            f"{row.name:<12}{contender.name:<8}{rate:>10,.0f}{yardstick:>10,.0f}{rate / yardstick:>8.2f}{cost}",
+            flush=True,
+        )
     return "howdah" not in void
 
 
@@ -113,10 +125,16 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=3, help="the length of a round")
     parser.add_argument("--warm-up", type=int, default=1, metavar="SECONDS", help="use 10 for a server with a JIT")
-    parser.add_argument("--database", metavar="URL", help="a database that has scripts/support/workload.sql loaded; "
-                        "default: a throwaway one")
-    parser.add_argument("--other", metavar="URL", help="also measure the server that is running at this address; "
-                        f"its token secret must be {SECRET}")
+    parser.add_argument(
+        "--database",
+        metavar="URL",
+        help="a database that has scripts/support/workload.sql loaded; " "default: a throwaway one",
+    )
+    parser.add_argument(
+        "--other",
+        metavar="URL",
+        help="also measure the server that is running at this address; " f"its token secret must be {SECRET}",
+    )
     parser.add_argument("--other-pid", type=int, metavar="PID", help="that server's process, for its CPU and memory")
     options = parser.parse_args()
     if unknown := set(options.rows) - set(ROWS):

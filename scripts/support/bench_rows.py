@@ -35,16 +35,37 @@ def tool_call(name: str, arguments: str) -> str:
     return f'{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{{"name":"{name}","arguments":{arguments}}}}}'
 
 
-ROWS = {row.name: row for row in [
-    Row("ping", "/api/bench-ping", "select bench_ping()", "^pong$"),
-    Row("point", "/api/bench-point?id=<id>", POINT, "Item 7 "),
-    Row("point-1c", "/api/bench-point?id=<id>", POINT, "Item 7 ", clients=1),
-    Row("rows100", "/api/bench-rows?n=100", HUNDRED, "Item 100 "),
-    Row("sql-file", "/api/bench-file?id=<id>", "select * from bench_item where id = :id", "Item 7 "),
-    Row("jwt", "/api/bench-secure-point?id=<id>", "select * from bench_secure_point(:id)", "Item 7 ", headers=READER),
-    Row("login", "/api/bench-point?id=<id>", POINT, "Item 7 ", headers=LOGIN, clients=8, pgbench=CONNECT),
-    Row("write", "/api/bench-write", """select bench_write(:id, '{"kind": "view", "n": 3}')""", r"^\d+$",
-        '{"item":<id>,"payload":{"kind":"view","n":3}}', JSON),
-    Row("mcp-point", "/mcp", POINT, "Item 7 ", tool_call("bench_point", '{"id":<id>}'), MCP),
-    Row("mcp-rows", "/mcp", HUNDRED, "Item 100 ", tool_call("bench_rows", '{"n":100}'), MCP),
-]}
+ROWS = {
+    row.name: row
+    for row in [
+        Row("ping", "/api/bench-ping", "select bench_ping()", "^pong$"),
+        Row("point", "/api/bench-point?id=<id>", POINT, "Item 7 "),
+        Row("point-1c", "/api/bench-point?id=<id>", POINT, "Item 7 ", clients=1),
+        Row("rows100", "/api/bench-rows?n=100", HUNDRED, "Item 100 "),
+        Row("sql-file", "/api/bench-file?id=<id>", "select * from bench_item where id = :id", "Item 7 "),
+        Row(
+            "jwt", "/api/bench-secure-point?id=<id>", "select * from bench_secure_point(:id)", "Item 7 ", headers=READER
+        ),
+        Row("login", "/api/bench-point?id=<id>", POINT, "Item 7 ", headers=LOGIN, clients=8, pgbench=CONNECT),
+        Row(
+            "write",
+            "/api/bench-write",
+            """select bench_write(:id, '{"kind": "view", "n": 3}')""",
+            r"^\d+$",
+            '{"item":<id>,"payload":{"kind":"view","n":3}}',
+            JSON,
+        ),
+        Row("mcp-point", "/mcp", POINT, "Item 7 ", tool_call("bench_point", '{"id":<id>}'), MCP),
+        Row("mcp-rows", "/mcp", HUNDRED, "Item 100 ", tool_call("bench_rows", '{"n":100}'), MCP),
+        Row(
+            "execute_sql",
+            "/mcp",
+            POINT,
+            "Item 7 ",
+            tool_call("execute_sql", '{"sql":"select * from bench_point(<id>)"}'),
+            MCP | LOGIN,
+            clients=8,
+            pgbench=CONNECT,
+        ),
+    ]
+}

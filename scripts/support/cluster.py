@@ -31,8 +31,12 @@ class Cluster:
         self.data = self.folder / "data"
         self.log = self.folder / "log"
         self.port = free_port()
-        self.settings = [f"port = {self.port}", "listen_addresses = '127.0.0.1'",
-                         f"unix_socket_directories = '{self.folder}'", *settings]
+        self.settings = [
+            f"port = {self.port}",
+            "listen_addresses = '127.0.0.1'",
+            f"unix_socket_directories = '{self.folder}'",
+            *settings,
+        ]
         # PostgreSQL refuses to run as root.
         self.owner = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
 
@@ -40,8 +44,19 @@ class Cluster:
         try:
             if self.owner:
                 os.chown(self.folder, self.owner.pw_uid, self.owner.pw_gid)
-            self._run("initdb", "-D", str(self.data), "-U", "postgres", "-E", "UTF8", "--no-locale", "--no-sync",
-                      "--auth-local=trust", "--auth-host=scram-sha-256")
+            self._run(
+                "initdb",
+                "-D",
+                str(self.data),
+                "-U",
+                "postgres",
+                "-E",
+                "UTF8",
+                "--no-locale",
+                "--no-sync",
+                "--auth-local=trust",
+                "--auth-host=scram-sha-256",
+            )
             with (self.data / "postgresql.conf").open("a") as config:
                 config.write("\n".join(self.settings) + "\n")
             self.start()
@@ -72,22 +87,35 @@ class Cluster:
 
     def create_database(self, name: str, owner: str, password: str) -> str:
         """Makes a database and the ordinary role that owns it, and returns that role's URL."""
-        psql(self.admin_url(), f"create role {owner} login password '{password}'; create database {name} owner {owner};")
+        psql(
+            self.admin_url(), f"create role {owner} login password '{password}'; create database {name} owner {owner};"
+        )
         return self.url(name, owner, password)
 
     def _run(self, program: str, *arguments: str) -> None:
         identity: dict[str, Any] = {}
         if self.owner:
             identity = {"user": self.owner.pw_uid, "group": self.owner.pw_gid, "extra_groups": []}
-        done = subprocess.run([str(BIN / program), *arguments], cwd=self.folder, env=clean_environment(), text=True,
-                              capture_output=True, start_new_session=True, **identity)
+        done = subprocess.run(
+            [str(BIN / program), *arguments],
+            cwd=self.folder,
+            env=clean_environment(),
+            text=True,
+            capture_output=True,
+            start_new_session=True,
+            **identity,
+        )
         if done.returncode != 0:
             raise RuntimeError(f"{program} failed: {done.stderr}{self.log.read_text() if self.log.exists() else ''}")
 
 
 def psql(url: str, script: str) -> str:
-    done = subprocess.run([str(BIN / "psql"), "-XqAt", "-v", "ON_ERROR_STOP=1", url], input=script.encode(),
-                          env=clean_environment() | {"PGCLIENTENCODING": "UTF8"}, capture_output=True)
+    done = subprocess.run(
+        [str(BIN / "psql"), "-XqAt", "-v", "ON_ERROR_STOP=1", url],
+        input=script.encode(),
+        env=clean_environment() | {"PGCLIENTENCODING": "UTF8"},
+        capture_output=True,
+    )
     if done.returncode != 0:
         raise RuntimeError(done.stderr.decode())
     return done.stdout.decode().strip()

@@ -42,12 +42,17 @@ def memory_mib(pid: int, field: str = "VmHWM") -> float:
 
 
 class Server:
-    def __init__(self, settings: Mapping[str, object], config: Path | None = None,
-                 environment: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, settings: Mapping[str, object], config: Path | None = None, environment: Mapping[str, str] | None = None
+    ) -> None:
         self._log = tempfile.NamedTemporaryFile(prefix="howdah-log-")
-        self.process = subprocess.Popen(command("serve", {"server.listen": "127.0.0.1:0", **settings}, config),
-                                        env=clean_environment() | dict(environment or {}), stderr=self._log,
-                                        stdin=subprocess.DEVNULL, start_new_session=True)
+        self.process = subprocess.Popen(
+            command("serve", {"server.listen": "127.0.0.1:0", **settings}, config),
+            env=clean_environment() | dict(environment or {}),
+            stderr=self._log,
+            stdin=subprocess.DEVNULL,
+            start_new_session=True,
+        )
         try:
             self.url = self.wait_for_log(r"Listening on (\S+)")[1]
         except BaseException:

@@ -7,7 +7,8 @@ export python=/usr/bin/python3
 export PYTHONPATH="$root/scripts/support" PYTHONDONTWRITEBYTECODE=1
 
 build_packages=(g++ cmake make libboost1.81-dev libboost-filesystem1.81-dev libboost-url1.81-dev libpoco-dev libpq-dev
-    libspdlog-dev libsimdjson-dev libpg-query-dev libprotobuf-c-dev libssl-dev libcrypt-dev postgresql-15 python3)
+    libspdlog-dev libsimdjson-dev libpg-query-dev libprotobuf-c-dev libssl-dev libcrypt-dev postgresql-15
+    postgresql-server-dev-15 python3)
 
 install_packages() {
     local missing=() package as_root=()
@@ -40,7 +41,7 @@ install_clients() {
 test_packages=(libgtest-dev libgmock-dev python3-pytest python3-psycopg2 python3-jsonschema python3-cryptography curl)
 
 build_for_tests() {
-    install_packages "${test_packages[@]}" "$@"
+    install_packages "${test_packages[@]}"
     install_clients
     build -DHOWDAH_TESTS=ON -DHOWDAH_WERROR=ON
 }

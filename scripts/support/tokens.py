@@ -13,7 +13,8 @@ def base64url(raw: bytes) -> str:
 
 def sign(header: Mapping[str, object], claims: Mapping[str, object], signer: Callable[[bytes], bytes]) -> str:
     """The token expires in an hour. A claim that is None is left out."""
-    payload = {name: value for name, value in {"exp": int(time.time()) + 3600, **claims}.items() if value is not None}
+    expiry: dict[str, object] = {"exp": int(time.time()) + 3600}
+    payload = {name: value for name, value in (expiry | dict(claims)).items() if value is not None}
     signed = ".".join(base64url(json.dumps(part).encode()) for part in (header, payload))
     return f"{signed}.{base64url(signer(signed.encode()))}"
 

@@ -8,7 +8,12 @@ from server import ROOT
 
 def client_command(name, *arguments):
     # Node 18, which Debian 12 has, hides Web Crypto without this flag.
-    return ["node", "--experimental-global-webcrypto", str(ROOT / "tests" / "clients" / "dist" / f"{name}.js"), *arguments]
+    return [
+        "node",
+        "--experimental-global-webcrypto",
+        str(ROOT / "tests" / "clients" / "dist" / f"{name}.js"),
+        *arguments,
+    ]
 
 
 def run_client(name, *arguments):

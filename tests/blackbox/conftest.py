@@ -6,6 +6,7 @@ import pytest
 
 from cluster import Cluster
 from harness import Database, Howdah, run_command
+from identities import make_login
 
 NUMBERS = itertools.count()
 
@@ -13,9 +14,16 @@ NUMBERS = itertools.count()
 @pytest.fixture(scope="session")
 def cluster():
     # The defaults here are unlike the formats that Howdah answers in, so that no result can lean on them.
-    with Cluster("fsync = off", "max_connections = 200", "log_connections = on", "timezone = 'Asia/Kathmandu'",
-                 "datestyle = 'German, DMY'", "intervalstyle = 'iso_8601'", "bytea_output = 'escape'",
-                 "extra_float_digits = -3") as running:
+    with Cluster(
+        "fsync = off",
+        "max_connections = 200",
+        "log_connections = on",
+        "timezone = 'Asia/Kathmandu'",
+        "datestyle = 'German, DMY'",
+        "intervalstyle = 'iso_8601'",
+        "bytea_output = 'escape'",
+        "extra_float_digits = -3",
+    ) as running:
         yield running
 
 
@@ -57,3 +65,20 @@ def check(db):
         return report
 
     return run
+
+
+@pytest.fixture
+def shop(db):
+    """Row security by agent. Alice has two orders and Bob one; only Bob may refund."""
+    alice, bob = make_login(db, "alice"), make_login(db, "bob")
+    db.run(
+        f"""create table orders (id int, agent text, status text); alter table orders enable row level security;
+        create policy own on orders using (agent = current_user); grant select, update on orders to public;
+        insert into orders values (1, '{alice}', 'paid'), (2, '{alice}', 'paid'), (3, '{bob}', 'paid')"""
+    )
+    db.define("mine()", "json", "select json_build_array(current_user, count(*)) from orders")
+    db.define(
+        "refund(n int)", "int", "update orders set status = 'refunded' where id = n returning id", traits="language sql"
+    )
+    db.run(f"revoke execute on function refund from public; grant execute on function refund to {bob}")
+    return alice, bob

@@ -16,6 +16,7 @@ from server import Server, command, eventually
 LEGACY = "2025-11-25"
 MODERN = "2026-07-28"
 META = "io.modelcontextprotocol/"
+BUILT_INS = ["describe_schema", "execute_sql", "query_sql"]
 SECRET = "compat-suite-secret-0123456789abcdef"
 
 
@@ -89,7 +90,9 @@ class Database:
         self.run(f"comment on function {name} is %s", text)
 
     def sleepers(self):
-        return self.admin("select count(*) from pg_stat_activity where datname = %s and wait_event = 'PgSleep'", self.name)
+        return self.admin(
+            "select count(*) from pg_stat_activity where datname = %s and wait_event = 'PgSleep'", self.name
+        )
 
     def wait_for_sleepers(self, count, seconds=10):
         eventually(lambda: self.sleepers() == count, f"{count} statements in pg_sleep", seconds)
@@ -160,8 +163,11 @@ class Howdah(Server):
 
 def rpc_request(method, params=None, era=LEGACY, request_id=1):
     params = dict(params or {})
-    headers = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json",
-               "MCP-Protocol-Version": era}
+    headers = {
+        "Accept": "application/json, text/event-stream",
+        "Content-Type": "application/json",
+        "MCP-Protocol-Version": era,
+    }
     if era == MODERN:
         params["_meta"] = {META + "protocolVersion": era, META + "clientCapabilities": {}} | params.get("_meta", {})
         headers["Mcp-Method"] = method
@@ -171,5 +177,11 @@ def rpc_request(method, params=None, era=LEGACY, request_id=1):
 
 
 def run_command(name, settings, *options, config=None, environment=None, stdin=""):
-    return subprocess.run([*command(name, settings, config), *options], env=clean_environment() | (environment or {}),
-                          input=stdin, text=True, capture_output=True, timeout=60)
+    return subprocess.run(
+        [*command(name, settings, config), *options],
+        env=clean_environment() | (environment or {}),
+        input=stdin,
+        text=True,
+        capture_output=True,
+        timeout=60,
+    )

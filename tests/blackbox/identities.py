@@ -40,8 +40,10 @@ def number(value, size=None):
 class SigningKey:
     def __init__(self, algorithm, kid="one"):
         self.algorithm, self.kid = algorithm, kid
-        self.private = {"ES256": lambda: ec.generate_private_key(ec.SECP256R1()), "EdDSA": ed25519.Ed25519PrivateKey.generate
-                        }.get(algorithm, lambda: rsa.generate_private_key(65537, 2048))()
+        self.private = {
+            "ES256": lambda: ec.generate_private_key(ec.SECP256R1()),
+            "EdDSA": ed25519.Ed25519PrivateKey.generate,
+        }.get(algorithm, lambda: rsa.generate_private_key(65537, 2048))()
         self.public = self.private.public_key()
         self.pem = self.public.public_bytes(serialization.Encoding.PEM, serialization.PublicFormat.SubjectPublicKeyInfo)
 
@@ -51,8 +53,13 @@ class SigningKey:
             return {"kid": self.kid, "kty": "OKP", "crv": "Ed25519", "x": base64url(raw)}
         parts = self.public.public_numbers()
         if self.algorithm == "ES256":
-            return {"kid": self.kid, "kty": "EC", "crv": "P-256", "x": base64url(number(parts.x, 32)),
-                    "y": base64url(number(parts.y, 32))}
+            return {
+                "kid": self.kid,
+                "kty": "EC",
+                "crv": "P-256",
+                "x": base64url(number(parts.x, 32)),
+                "y": base64url(number(parts.y, 32)),
+            }
         return {"kid": self.kid, "kty": "RSA", "n": base64url(number(parts.n)), "e": base64url(number(parts.e))}
 
     def signature(self, text):
@@ -72,14 +79,23 @@ def write_certificate(folder, name, common_name="localhost"):
     """A self-signed certificate for 127.0.0.1. Returns its file and its key's."""
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.utcnow()
     subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, common_name)])
-    certificate = (x509.CertificateBuilder(subject, subject, key.public_key(), x509.random_serial_number(),
-                                           now - datetime.timedelta(1), now + datetime.timedelta(1))
-                   .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))]), False)
-                   .sign(key, hashes.SHA256()))
+    certificate = (
+        x509.CertificateBuilder(
+            subject,
+            subject,
+            key.public_key(),
+            x509.random_serial_number(),
+            now - datetime.timedelta(1),
+            now + datetime.timedelta(1),
+        )
+        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))]), False)
+        .sign(key, hashes.SHA256())
+    )
     files = folder / f"{name}.crt", folder / f"{name}.key"
     files[0].write_bytes(certificate.public_bytes(serialization.Encoding.PEM))
-    files[1].write_bytes(key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8,
-                                           serialization.NoEncryption()))
+    files[1].write_bytes(
+        key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    )
     files[1].chmod(0o600)
     return files
 
@@ -99,10 +115,17 @@ class IssuerHandler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         issuer, (path, _, query) = self.server, self.path.partition("?")
         if path == "/.well-known/oauth-authorization-server":
-            endpoints = {"authorization_endpoint": "/authorize", "token_endpoint": "/token", "jwks_uri": "/keys",
-                         "registration_endpoint": "/register", "issuer": ""}
-            self.answer({name: issuer.url + own for name, own in endpoints.items()}
-                        | {"response_types_supported": ["code"], "code_challenge_methods_supported": ["S256"]})
+            endpoints = {
+                "authorization_endpoint": "/authorize",
+                "token_endpoint": "/token",
+                "jwks_uri": "/keys",
+                "registration_endpoint": "/register",
+                "issuer": "",
+            }
+            self.answer(
+                {name: issuer.url + own for name, own in endpoints.items()}
+                | {"response_types_supported": ["code"], "code_challenge_methods_supported": ["S256"]}
+            )
         elif path == "/keys":
             issuer.fetches += 1
             issuer.answering.wait(20)

@@ -34,11 +34,17 @@ def document_of(case, reply):
 
 def matches(wanted, found, more_keys):
     if isinstance(wanted, dict):
-        return (isinstance(found, dict) and (more_keys or wanted.keys() == found.keys())
-                and all(key in found and matches(value, found[key], more_keys) for key, value in wanted.items()))
+        return (
+            isinstance(found, dict)
+            and (more_keys or wanted.keys() == found.keys())
+            and all(key in found and matches(value, found[key], more_keys) for key, value in wanted.items())
+        )
     if isinstance(wanted, list):
-        return (isinstance(found, list) and len(wanted) == len(found)
-                and all(matches(one, other, more_keys) for one, other in zip(wanted, found)))
+        return (
+            isinstance(found, list)
+            and len(wanted) == len(found)
+            and all(matches(one, other, more_keys) for one, other in zip(wanted, found))
+        )
     return wanted == found and isinstance(wanted, bool) == isinstance(found, bool)
 
 
@@ -59,8 +65,14 @@ def replies(cluster):
     return of
 
 
-@pytest.mark.parametrize("suite, index, case", [pytest.param(suite, index, case, id=f"{suite.name}: {case['name']}")
-                                                for suite in SUITES for index, case in enumerate(cases_of(suite))])
+@pytest.mark.parametrize(
+    "suite, index, case",
+    [
+        pytest.param(suite, index, case, id=f"{suite.name}: {case['name']}")
+        for suite in SUITES
+        for index, case in enumerate(cases_of(suite))
+    ],
+)
 def test_case(replies, suite, index, case):
     reply = replies(suite)[index]
     text = reply.body.decode(errors="replace")

@@ -1,7 +1,7 @@
 """The manual's examples run, in the order written.
 
-An `sql` block runs as the superuser, or is saved if its first line names a file. A `console` block's commands must print
-what follows them. An `ini` block must be accepted.
+An `sql` block runs as the superuser, or is saved if its first line names a file. A `console` block's commands must
+print what follows them. An `ini` block must be accepted.
 """
 
 import re
@@ -31,7 +31,9 @@ def reload(server):
 def run_session(text, server, folder, environment):
     for command, wanted in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
         command = command.replace("localhost:8080", f"localhost:{server.port}")
-        done = subprocess.run(command, shell=True, cwd=folder, env=environment, text=True, capture_output=True, timeout=30)
+        done = subprocess.run(
+            command, shell=True, cwd=folder, env=environment, text=True, capture_output=True, timeout=30
+        )
         assert (done.returncode, done.stdout.strip()) == (0, wanted.strip()), done.stderr
 
 
@@ -44,13 +46,22 @@ def test_the_examples_run(page, tmp_path):
         (tmp_path / "howdah.ini").write_text(f"[database]\nurl = {url}\n")
         environment = clean_environment() | {"no_proxy": "*", "JWT_SECRET": SECRET}
         environment["PATH"] = f"{BINARY.parent}:{BIN}:{environment['PATH']}"
-        settings = {"database.url": url, "auth.default": None, "auth.jwt_secret": SECRET, "sqlfiles.path": tmp_path / "sql"}
+        settings = {
+            "database.url": url,
+            "auth.default": None,
+            "auth.jwt_secret": SECRET,
+            "sqlfiles.path": tmp_path / "sql",
+        }
         with serving(None, settings) as server:
             for language, text in blocks_of(page):
                 if language == "ini":
                     (tmp_path / "example.ini").write_text(text)
-                    done = run_command("check", settings | {"auth.default": "authenticated"}, config=tmp_path / "example.ini",
-                                       environment=environment)
+                    done = run_command(
+                        "check",
+                        settings | {"auth.default": "authenticated"},
+                        config=tmp_path / "example.ini",
+                        environment=environment,
+                    )
                     assert done.returncode == 0, done.stdout + done.stderr
                 elif language == "console":
                     reload(server)
@@ -66,7 +77,10 @@ def test_the_examples_run(page, tmp_path):
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         linked = (page.parent / target if target else page).read_text()
-        headings = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in re.findall(r"^#+ (.*)", linked, re.M)]
+        headings = [
+            re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+            for heading in re.findall(r"^#+ (.*)", linked, re.M)
+        ]
         assert not anchor or anchor in headings, f"{target}#{anchor}"
 
 

@@ -48,13 +48,17 @@ READ_MESS = """perform set_config('app.x', 'left', false), set_config('TimeZone'
 WRITE_MESS = "create temp table left_over (n int); listen x; execute 'declare c cursor with hold for select 1';"
 
 
-@pytest.mark.parametrize("kind, fails", [(kind, fails) for kind in ("stable", "volatile", "procedure") for fails in (0, 1)])
+@pytest.mark.parametrize(
+    "kind, fails", [(kind, fails) for kind in ("stable", "volatile", "procedure") for fails in (0, 1)]
+)
 def test_nothing_lingers_for_the_next_caller(db, serve, kind, fails):
     db.admin(f"grant pg_monitor to {db.name}")
     mess = READ_MESS if kind == "stable" else WRITE_MESS + READ_MESS
     body = f"begin {mess} {'commit;' if kind == 'procedure' else ''} perform 1 / (1 - fails); end"
     if kind == "procedure":
-        db.run(f"create procedure mess(fails int) language plpgsql as $${body}$$; comment on procedure mess is 'HTTP GET'")
+        db.run(
+            f"create procedure mess(fails int) language plpgsql as $${body}$$; comment on procedure mess is 'HTTP GET'"
+        )
     else:
         db.define("mess(fails int)", "void", body, "HTTP GET", f"{PLPGSQL} {kind}")
     db.define("state()", "json", STATE)
@@ -65,12 +69,21 @@ def test_nothing_lingers_for_the_next_caller(db, serve, kind, fails):
 
 
 def test_quick_calls_share_connections_and_get_their_own_answers(db, serve):
-    db.define("probe(n int)", "text", """declare seen text := current_setting('app.n', true);
+    db.define(
+        "probe(n int)",
+        "text",
+        """declare seen text := current_setting('app.n', true);
         begin perform set_config('app.n', n::text, false); raise warning 'for %', n;
-        return n + 0 / (n % 50) || ' ' || coalesce(seen, ''); end""", traits=f"{PLPGSQL} stable")
+        return n + 0 / (n % 50) || ' ' || coalesce(seen, ''); end""",
+        traits=f"{PLPGSQL} stable",
+    )
     server = serve({"database.pool_size": 3})
     for n, reply in enumerate(in_parallel(lambda n: server.get(f"/api/probe?n={n}"), range(2000))):
-        assert reply.text == f"{n} " if n % 50 else (reply.json["detail"], reply.json["warnings"]) == ("22012", [f"for {n}"])
+        assert (
+            reply.text == f"{n} "
+            if n % 50
+            else (reply.json["detail"], reply.json["warnings"]) == ("22012", [f"for {n}"])
+        )
 
 
 def test_a_call_that_stalls_does_not_hold_up_those_behind_it(db, serve):
@@ -126,21 +139,35 @@ def test_a_late_error_cannot_look_like_success(db, serve, late):
     if late == "row":
         db.define("late()", "setof int", rows, "HTTP GET")
     else:
-        db.define("late()", "setof int", "insert into t values (1), (1); select generate_series(1, 500000)", "HTTP GET",
-                  "language sql")
+        db.define(
+            "late()",
+            "setof int",
+            "insert into t values (1), (1); select generate_series(1, 500000)",
+            "HTTP GET",
+            "language sql",
+        )
     with pytest.raises((OSError, http.client.IncompleteRead)):
         serve().get("/api/late")
 
 
 def test_buffer_rows_sends_rows_on_as_they_come(db, serve):
     db.define("few()", "setof int", "select generate_series(1, 3)", "HTTP\n@buffer_rows 1")
-    assert serve().raw(b"GET /api/few HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n").endswith(
-        b"2\r\n[1\r\n2\r\n,2\r\n2\r\n,3\r\n1\r\n]\r\n0\r\n\r\n")
+    assert (
+        serve()
+        .raw(b"GET /api/few HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n")
+        .endswith(b"2\r\n[1\r\n2\r\n,2\r\n2\r\n,3\r\n1\r\n]\r\n0\r\n\r\n")
+    )
 
 
 def test_an_abandoned_write_is_cancelled_and_logged(db, serve):
     db.run("create table t (n int)")
-    db.define("slow(seconds int)", "void", "select pg_sleep(seconds); insert into t values (seconds)", "HTTP GET", "language sql")
+    db.define(
+        "slow(seconds int)",
+        "void",
+        "select pg_sleep(seconds); insert into t values (seconds)",
+        "HTTP GET",
+        "language sql",
+    )
     server = serve({"database.pool_size": 1})
     server.get("/api/slow?seconds=0")
     connection = send_and_keep(server, "GET", "/api/slow?seconds=60")
@@ -164,8 +191,13 @@ def test_a_timeout_cancels_its_own_call_and_no_other(db, serve):
 
 
 def test_a_routine_that_swallows_cancels_loses_its_connection(db, serve):
-    db.define("deaf()", "void", "begin loop begin perform pg_sleep(60); exception when query_canceled then end; end loop; end",
-              "HTTP\n@timeout 100ms", PLPGSQL)
+    db.define(
+        "deaf()",
+        "void",
+        "begin loop begin perform pg_sleep(60); exception when query_canceled then end; end loop; end",
+        "HTTP\n@timeout 100ms",
+        PLPGSQL,
+    )
     assert serve().post("/api/deaf").status == 504
     db.wait_for_sleepers(0)
 
@@ -183,8 +215,11 @@ def test_calls_past_the_queue_limit_are_refused_at_once(db, serve):
 
 
 def end_backends(db, condition="true"):
-    db.admin("select count(pg_terminate_backend(pid, 5000)) from pg_stat_activity "
-             f"where datname = %s and application_name = 'howdah' and {condition}", db.name)
+    db.admin(
+        "select count(pg_terminate_backend(pid, 5000)) from pg_stat_activity "
+        f"where datname = %s and application_name = 'howdah' and {condition}",
+        db.name,
+    )
 
 
 def test_a_dead_idle_connection_fails_no_call(db, serve):
@@ -200,9 +235,12 @@ def test_a_dead_idle_connection_fails_no_call(db, serve):
 
 
 def test_a_write_that_is_cut_off_while_committing_says_so_and_is_not_repeated(db, serve):
-    db.run("""create table t (seconds int); create sequence runs;
-        create function nap() returns trigger language plpgsql as 'begin perform pg_sleep(new.seconds); return null; end';
-        create constraint trigger late after insert on t initially deferred for each row execute function nap()""")
+    db.run(
+        """create table t (seconds int); create sequence runs;
+        create function nap() returns trigger language plpgsql
+            as 'begin perform pg_sleep(new.seconds); return null; end';
+        create constraint trigger late after insert on t initially deferred for each row execute function nap()"""
+    )
     db.define("add(s int)", "bigint", "insert into t values (s) returning nextval('runs')", traits="language sql")
     server = serve()
     with concurrent.futures.ThreadPoolExecutor() as pool:
@@ -214,18 +252,22 @@ def test_a_write_that_is_cut_off_while_committing_says_so_and_is_not_repeated(db
 
 
 def test_a_procedure_may_commit(db, serve):
-    db.run("""create table t (n int);
+    db.run(
+        """create table t (n int);
         create procedure steps(fail bool) language plpgsql as $$
         begin insert into t values (1); commit; insert into t values (2); assert not fail; end $$;
-        comment on procedure steps is 'HTTP'""")
+        comment on procedure steps is 'HTTP'"""
+    )
     server = serve()
     assert [server.post("/api/steps", {"fail": fail}).status for fail in (True, False)] == [400, 204]
     assert db.run("select array_agg(n) from t") == [1, 1, 2]
 
 
 def test_a_routine_that_drops_prepared_statements_harms_nobody(db, serve):
-    db.run("""create procedure wipe() language plpgsql as $$ begin execute 'deallocate all'; end $$;
-        comment on procedure wipe is 'HTTP'""")
+    db.run(
+        """create procedure wipe() language plpgsql as $$ begin execute 'deallocate all'; end $$;
+        comment on procedure wipe is 'HTTP'"""
+    )
     db.define("one()", "int", "select 1")
     server = serve({"database.pool_size": 1})
     for _ in range(5):
@@ -244,11 +286,21 @@ def test_optional_arguments_cannot_grow_the_statement_cache_without_end(db, serv
 
 
 def test_an_error_brings_its_warnings_detail_and_hint(db, serve):
-    db.define("sell()", "void", "begin raise warning 'low stock'; raise 'No.' using detail = 'None left.', hint = 'Wait.'; end",
-              traits=PLPGSQL)
+    db.define(
+        "sell()",
+        "void",
+        "begin raise warning 'low stock'; raise 'No.' using detail = 'None left.', hint = 'Wait.'; end",
+        traits=PLPGSQL,
+    )
     server = serve()
-    assert server.post("/api/sell").json == {"title": "No.", "status": 400, "detail": "P0001", "sqlDetail": "None left.",
-                                             "hint": "Wait.", "warnings": ["low stock"]}
+    assert server.post("/api/sell").json == {
+        "title": "No.",
+        "status": 400,
+        "detail": "P0001",
+        "sqlDetail": "None left.",
+        "hint": "Wait.",
+        "warnings": ["low stock"],
+    }
     assert server.tool_error("sell") == "No.\nSQLSTATE: P0001\nDETAIL: None left.\nHINT: Wait.\nWARNING: low stock"
 
 

@@ -23,36 +23,50 @@ def server(cluster):
             yield running
 
 
-@pytest.mark.parametrize("request_bytes, status", [
-    (b"nonsense\r\n\r\n", 400),
-    (b"\x16\x03\x01\x02\x00\x01\x00", 400),
-    (b"GET /health HTTP/1.1\nHost: localhost\n\n", 400),
-    (b"GET /health HTTP/1.1\r\n\r\n", 400),
-    (b"GET /health HTTP/1.1\r\nHost: a\r\nHost: b\r\n\r\n", 400),
-    (POST + b"Content-Length: -1\r\n\r\n", 400),
-    (POST + b"Content-Length: 2\r\nContent-Length: 3\r\n\r\n{} ", 400),
-    (POST + b"Content-Length: 2\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n", 400),
-    (POST + b"Transfer-Encoding: gzip\r\n\r\n", 400),
-    (POST + b"Transfer-Encoding: chunked\r\n\r\nzz\r\n", 400),
-    (POST + b"Content-Length: 1048577\r\n\r\n", 413),
-    (POST + b"Content-Length: 2000000\r\n\r\n" + b"x" * 2000000, 413),
-    (POST + b"Transfer-Encoding: chunked\r\n\r\n100001\r\n", 413),
-    (POST + b"X: " + b"y" * 70000 + b"\r\n\r\n", 431),
-    (POST + b"X: y\r\n" * 12000 + b"\r\n", 431),
-    (POST + b"Content-Length: 10\r\n\r\n{", 408),
-    (b"GET /hea", 408),
-], ids=lambda value: repr(value)[-40:])
+@pytest.mark.parametrize(
+    "request_bytes, status",
+    [
+        (b"nonsense\r\n\r\n", 400),
+        (b"\x16\x03\x01\x02\x00\x01\x00", 400),
+        (b"GET /health HTTP/1.1\nHost: localhost\n\n", 400),
+        (b"GET /health HTTP/1.1\r\n\r\n", 400),
+        (b"GET /health HTTP/1.1\r\nHost: a\r\nHost: b\r\n\r\n", 400),
+        (POST + b"Content-Length: -1\r\n\r\n", 400),
+        (POST + b"Content-Length: 2\r\nContent-Length: 3\r\n\r\n{} ", 400),
+        (POST + b"Content-Length: 2\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n", 400),
+        (POST + b"Transfer-Encoding: gzip\r\n\r\n", 400),
+        (POST + b"Transfer-Encoding: chunked\r\n\r\nzz\r\n", 400),
+        (POST + b"Content-Length: 1048577\r\n\r\n", 413),
+        (POST + b"Content-Length: 2000000\r\n\r\n" + b"x" * 2000000, 413),
+        (POST + b"Transfer-Encoding: chunked\r\n\r\n100001\r\n", 413),
+        (POST + b"X: " + b"y" * 70000 + b"\r\n\r\n", 431),
+        (POST + b"X: y\r\n" * 12000 + b"\r\n", 431),
+        (POST + b"Content-Length: 10\r\n\r\n{", 408),
+        (b"GET /hea", 408),
+    ],
+    ids=lambda value: repr(value)[-40:],
+)
 def test_a_bad_request_is_refused_with_a_problem(server, request_bytes, status):
     head, body = server.raw(request_bytes).split(b"\r\n\r\n", 1)
     assert head.startswith(b"HTTP/1.1 %d " % status) and json.loads(body)["status"] == status
     assert server.post("/api/echo", {"v": "alive"}).text == "alive"
 
 
-@pytest.mark.parametrize("body, cause", [
-    (b'{"v":"\xff"}', "UTF-8"), (b'{"v":"\\ud800"}', "escape"), (b'{"v":"a\\u0000b"}', "NUL"), (b'{"v":01}', "JSON"),
-    (b'{"v":1} x', "JSON"), (b'{"v":1,"v":2}', "more than once"), (b'{"idd":1}', "The parameters are: v"),
-    (b'{"v":' + b"[" * 300 + b"]" * 300 + b"}", "256"), (b'{"v":' + b"[" * 500000, "JSON"),
-], ids=lambda value: repr(value)[:30])
+@pytest.mark.parametrize(
+    "body, cause",
+    [
+        (b'{"v":"\xff"}', "UTF-8"),
+        (b'{"v":"\\ud800"}', "escape"),
+        (b'{"v":"a\\u0000b"}', "NUL"),
+        (b'{"v":01}', "JSON"),
+        (b'{"v":1} x', "JSON"),
+        (b'{"v":1,"v":2}', "more than once"),
+        (b'{"idd":1}', "The parameters are: v"),
+        (b'{"v":' + b"[" * 300 + b"]" * 300 + b"}", "256"),
+        (b'{"v":' + b"[" * 500000, "JSON"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
 def test_a_bad_body_is_refused_with_its_cause(server, body, cause):
     reply = server.post("/api/echo", body)
     assert (reply.status, reply.type) == (400, "application/problem+json") and cause in reply.text
@@ -77,7 +91,9 @@ def test_a_form_is_not_taken_for_json(server):
 
 def test_requests_may_come_in_any_pieces(server):
     chunked = b"POST /api/echo HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n"
-    requests = chunked + b'4\r\n{"v"\r\n7\r\n:"one"}\r\n0\r\nT: x\r\n\r\n' + POST + b'Content-Length: 9\r\n\r\n{"v":"2"}'
+    requests = (
+        chunked + b'4\r\n{"v"\r\n7\r\n:"one"}\r\n0\r\nT: x\r\n\r\n' + POST + b'Content-Length: 9\r\n\r\n{"v":"2"}'
+    )
     with server.socket() as client:
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         for byte in requests:

@@ -17,8 +17,15 @@ def server(cluster):
     with new_database(cluster) as db:
         db.define("double(n int)", "int", "select 2 * n", "@mcp Doubles.")
         db.define("many(n int)", "setof int", "select generate_series(1, n)", "@mcp")
-        with serving(db, {"mcp.max_result_size": "1KiB", "log.level": "debug", "server.allowed_hosts": "db.example.com",
-                          "server.allowed_origins": "https://app.example.com"}) as running:
+        with serving(
+            db,
+            {
+                "mcp.max_result_size": "1KiB",
+                "log.level": "debug",
+                "server.allowed_hosts": "db.example.com",
+                "server.allowed_origins": "https://app.example.com",
+            },
+        ) as running:
             yield running
 
 
@@ -38,8 +45,16 @@ def test_the_log_notes_an_mcp_only_routine_and_warns_of_a_missing_description(se
     assert "warning public.many(integer): The tool has no description" in server.log()
 
 
-@pytest.mark.parametrize("asked, agreed", [("2025-03-26", "2025-03-26"), ("2025-06-18", "2025-06-18"), (LEGACY, LEGACY),
-                                           (MODERN, LEGACY), ("1999-01-01", LEGACY)])
+@pytest.mark.parametrize(
+    "asked, agreed",
+    [
+        ("2025-03-26", "2025-03-26"),
+        ("2025-06-18", "2025-06-18"),
+        (LEGACY, LEGACY),
+        (MODERN, LEGACY),
+        ("1999-01-01", LEGACY),
+    ],
+)
 def test_initialize_agrees_on_a_revision(server, asked, agreed):
     body, _ = rpc_request("initialize", {"protocolVersion": asked, "capabilities": {}})
     assert server.post("/mcp", body).json["result"]["protocolVersion"] == agreed
@@ -64,30 +79,41 @@ def test_the_oldest_revision_has_batches_and_no_structure(server):
     assert code_of(server.post("/mcp", batch, {"MCP-Protocol-Version": LEGACY})) == (400, -32600)
 
 
-@pytest.mark.parametrize("body, code", [
-    ("{", -32700), ("", -32700), ("[]", -32600), ("7", -32600), ('{"id":1,"method":"ping"}', -32600),
-    ('{"jsonrpc":"2.0","id":null,"method":"ping"}', -32600), ('{"jsonrpc":"2.0","id":1,"method":7}', -32600),
-    ('{"jsonrpc":"2.0","id":1,"method":"ping","method":"tools/list"}', -32600),
-])
+@pytest.mark.parametrize(
+    "body, code",
+    [
+        ("{", -32700),
+        ("", -32700),
+        ("[]", -32600),
+        ("7", -32600),
+        ('{"id":1,"method":"ping"}', -32600),
+        ('{"jsonrpc":"2.0","id":null,"method":"ping"}', -32600),
+        ('{"jsonrpc":"2.0","id":1,"method":7}', -32600),
+        ('{"jsonrpc":"2.0","id":1,"method":"ping","method":"tools/list"}', -32600),
+    ],
+)
 def test_a_bad_message_is_refused(server, body, code):
     reply = server.post("/mcp", body)
     assert code_of(reply) == (400, code) and reply.json.get("id", 1) == 1
 
 
-@pytest.mark.parametrize("request_id", ["x\"y", 12345678901234567890123, -1])
+@pytest.mark.parametrize("request_id", ['x"y', 12345678901234567890123, -1])
 def test_an_id_comes_back_as_it_was_sent(server, request_id):
     assert server.post("/mcp", *rpc_request("ping", request_id=request_id)).json["id"] == request_id
 
 
-@pytest.mark.parametrize("headers, meta, wanted", [
-    ({"Mcp-Method": None}, {}, (400, -32020)),
-    ({"Mcp-Method": "tools/list"}, {}, (400, -32020)),
-    ({"Mcp-Name": "many"}, {}, (400, -32020)),
-    ({"Mcp-Name": "=?base64?!!?="}, {}, (400, -32020)),
-    ({"MCP-Protocol-Version": LEGACY}, {}, (400, -32020)),
-    ({"MCP-Protocol-Version": "2099-01-01"}, {META + "protocolVersion": "2099-01-01"}, (400, -32022)),
-    ({}, {META + "clientCapabilities": None}, (400, -32602)),
-])
+@pytest.mark.parametrize(
+    "headers, meta, wanted",
+    [
+        ({"Mcp-Method": None}, {}, (400, -32020)),
+        ({"Mcp-Method": "tools/list"}, {}, (400, -32020)),
+        ({"Mcp-Name": "many"}, {}, (400, -32020)),
+        ({"Mcp-Name": "=?base64?!!?="}, {}, (400, -32020)),
+        ({"MCP-Protocol-Version": LEGACY}, {}, (400, -32020)),
+        ({"MCP-Protocol-Version": "2099-01-01"}, {META + "protocolVersion": "2099-01-01"}, (400, -32022)),
+        ({}, {META + "clientCapabilities": None}, (400, -32602)),
+    ],
+)
 def test_a_modern_request_must_agree_with_its_headers(server, headers, meta, wanted):
     body, usual = rpc_request("tools/call", {"name": "double", "_meta": meta}, MODERN)
     reply = server.post("/mcp", body, {name: value for name, value in (usual | headers).items() if value})
@@ -110,12 +136,21 @@ def test_each_era_has_its_own_methods_and_statuses(server):
     assert (accepted.status, accepted.body) == (202, b"")
 
 
-@pytest.mark.parametrize("headers, status", [
-    ({"Origin": "https://evil.example"}, 403), ({"Origin": "null"}, 403), ({"Host": "evil.example"}, 403),
-    ({"Host": "evil"}, 403), ({"Host": "evil.example", "Origin": "http://evil.example"}, 403),
-    ({"Origin": "http://localhost.evil.example"}, 403), ({"Origin": "http://localhost:6274"}, 200),
-    ({"Host": "[::1]:1"}, 200), ({"Host": "db.example.com"}, 200), ({"Origin": "https://app.example.com"}, 200),
-])
+@pytest.mark.parametrize(
+    "headers, status",
+    [
+        ({"Origin": "https://evil.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Host": "evil.example"}, 403),
+        ({"Host": "evil"}, 403),
+        ({"Host": "evil.example", "Origin": "http://evil.example"}, 403),
+        ({"Origin": "http://localhost.evil.example"}, 403),
+        ({"Origin": "http://localhost:6274"}, 200),
+        ({"Host": "[::1]:1"}, 200),
+        ({"Host": "db.example.com"}, 200),
+        ({"Origin": "https://app.example.com"}, 200),
+    ],
+)
 def test_origin_and_host_are_checked(server, headers, status):
     assert [server.rpc("tools/list", era=era, headers=headers).status for era in ERAS] == [status] * 2
 
@@ -126,9 +161,11 @@ def test_a_result_past_the_cap_is_an_error_that_names_it(server):
 
 
 def test_a_page_holds_a_thousand_tools(db, serve):
-    db.run("""do $$ begin for i in 1..1001 loop
+    db.run(
+        """do $$ begin for i in 1..1001 loop
         execute format('create function t%s() returns int return 1; comment on function t%1$s is ''@mcp A.''', i);
-        end loop; end $$""")
+        end loop; end $$"""
+    )
     server = serve()
     first = server.rpc("tools/list").json["result"]
     second = server.rpc("tools/list", {"cursor": first["nextCursor"]}).json["result"]
@@ -157,8 +194,13 @@ def walk(schema):
 
 def test_input_schemas_are_the_plain_kind_that_every_client_accepts(db, serve):
     db.run("create type address as (street text, zip int); create type mood as enum ('up', 'down')")
-    db.define('ship(src address, stops address[], docs jsonb[], doc jsonb, id bigint, m mood[], int, "größe x" int, '
-              "tags text[] default null)", "int", 'select $7 + "größe x"', "@mcp Ships.\n@param_description id Its number.")
+    db.define(
+        'ship(src address, stops address[], docs jsonb[], doc jsonb, id bigint, m mood[], int, "größe x" int, '
+        "tags text[] default null)",
+        "int",
+        'select $7 + "größe x"',
+        "@mcp Ships.\n@param_description id Its number.",
+    )
     db.define("ping()", "int", "select 1")
     server = serve()
     tools = server.tools()

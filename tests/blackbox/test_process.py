@@ -23,31 +23,41 @@ def refusal(tmp_path, ini, **options):
     return done.stderr
 
 
-@pytest.mark.parametrize("ini, wanted", [
-    ("[auth]\ndefualt = anonymous", ["howdah.ini:2", "defualt", "[auth] default"]),
-    ("[databse]\nurl = x=y", ["databse", "[database] url"]),
-    ("[sever]", ["howdah.ini:1", "[sever]", "[server]"]),
-    ("[auth]\ndefault = anyone", ["[auth] default", "authenticated or anonymous"]),
-    ("[auth]\njwt_secret = ${system.env.HOWDAH_UNSET}", ["jwt_secret", "HOWDAH_UNSET", "not set"]),
-    ("[server]\nlisten = 8080", ["listen", "127.0.0.1:8080"]),
-    ("[server]\nmax_body_size = lots", ["max_body_size", "10MiB"]),
-    ("[database]\npool_size = 0", ["pool_size", "from 1"]),
-    ("[database]\ntimeout = 1h 30m", ["timeout", "30s"]),
-    ("[auth]\ndefault = anonymous\ndefault = authenticated", ["howdah.ini:2", "again at line 3"]),
-    ("[auth]\ndefault anonymous", ["howdah.ini:2", "key = value"]),
-    ("[auth]\ndefault = anonymous".encode("utf-16"), ["not UTF-8"]),
-    ("[plugins]\nrets = off", ["rets", "rest"]),
-    ("[plugins]\nmcp = perhaps", ["on or off"]),
-    ("[mcp]\nmax_result = 1", ["[mcp] max_result_size"]),
-    ("[error_policies]\nstrict.23505 = 200", ["strict.23505"]),
-])
+@pytest.mark.parametrize(
+    "ini, wanted",
+    [
+        ("[auth]\ndefualt = anonymous", ["howdah.ini:2", "defualt", "[auth] default"]),
+        ("[databse]\nurl = x=y", ["databse", "[database] url"]),
+        ("[sever]", ["howdah.ini:1", "[sever]", "[server]"]),
+        ("[auth]\ndefault = anyone", ["[auth] default", "authenticated or anonymous"]),
+        ("[auth]\njwt_secret = ${system.env.HOWDAH_UNSET}", ["jwt_secret", "HOWDAH_UNSET", "not set"]),
+        ("[server]\nlisten = 8080", ["listen", "127.0.0.1:8080"]),
+        ("[server]\nmax_body_size = lots", ["max_body_size", "10MiB"]),
+        ("[database]\npool_size = 0", ["pool_size", "from 1"]),
+        ("[database]\ntimeout = 1h 30m", ["timeout", "30s"]),
+        ("[auth]\ndefault = anonymous\ndefault = authenticated", ["howdah.ini:2", "again at line 3"]),
+        ("[auth]\ndefault anonymous", ["howdah.ini:2", "key = value"]),
+        ("[auth]\ndefault = anonymous".encode("utf-16"), ["not UTF-8"]),
+        ("[plugins]\nrets = off", ["rets", "rest"]),
+        ("[plugins]\nmcp = perhaps", ["on or off"]),
+        ("[mcp]\nmax_result = 1", ["[mcp] max_result_size"]),
+        ("[error_policies]\nstrict.23505 = 200", ["strict.23505"]),
+    ],
+)
 def test_a_bad_setting_stops_start_up_and_is_named(tmp_path, ini, wanted):
     message = refusal(tmp_path, ini)
     assert [part for part in wanted if part not in message] == [], message
 
 
-@pytest.mark.parametrize("ini", ["[database]\nurl = postgres//app:hunter2@db", "[auth]\njwt_secret = hunter2",
-                                 "[auth]\njwt_secrt = hunter2", "[auth]\njwt_secret hunter2"])
+@pytest.mark.parametrize(
+    "ini",
+    [
+        "[database]\nurl = postgres//app:hunter2@db",
+        "[auth]\njwt_secret = hunter2",
+        "[auth]\njwt_secrt = hunter2",
+        "[auth]\njwt_secret hunter2",
+    ],
+)
 def test_a_refusal_never_repeats_a_secret(tmp_path, ini):
     assert "hunter2" not in refusal(tmp_path, ini)
 
@@ -56,8 +66,11 @@ def test_a_file_as_windows_saves_it_is_read_and_set_outranks_it(db, serve, tmp_p
     db.define("hello()", "text", "select 'hi'")
     ini = "\ufeff# Ours.\r\n\r\n[Database]\r\n  URL = ${system.env.OUR_URL}  \r\n[REST]\r\nprefix=/v1\r\n[mcp]\r\nno=1"
     (tmp_path / "a.ini").write_bytes(ini.encode())
-    server = serve({"database.url": None, "rest.prefix": "/v2", "plugins.mcp": "OFF"}, config=tmp_path / "a.ini",
-                   environment={"OUR_URL": db.url})
+    server = serve(
+        {"database.url": None, "rest.prefix": "/v2", "plugins.mcp": "OFF"},
+        config=tmp_path / "a.ini",
+        environment={"OUR_URL": db.url},
+    )
     assert server.get("/v2/hello").text == "hi"
 
 
@@ -73,8 +86,15 @@ def test_the_sample_settings_state_the_defaults(db, tmp_path):
 def test_with_no_settings_libpq_variables_apply_and_callers_must_sign_in(db):
     db.define("closed()", "timestamptz", "select timestamptz '2024-01-01 00:00+00'")
     db.define("open()", "timestamptz", "select closed()", "HTTP\n@mcp Open.\n@allow_anonymous")
-    environment = {"PGHOST": "127.0.0.1", "PGPORT": str(db.cluster.port), "PGUSER": db.name,
-                   "PGPASSWORD": "pool-password", "PGTZ": "Asia/Tokyo", "PGDATESTYLE": "SQL", "TZ": "Asia/Tokyo"}
+    environment = {
+        "PGHOST": "127.0.0.1",
+        "PGPORT": str(db.cluster.port),
+        "PGUSER": db.name,
+        "PGPASSWORD": "pool-password",
+        "PGTZ": "Asia/Tokyo",
+        "PGDATESTYLE": "SQL",
+        "TZ": "Asia/Tokyo",
+    }
     with Howdah({}, environment=environment).wait_until_ready() as server:
         assert server.get("/api/open").text == "2024-01-01 00:00:00+00"
         for reply in server.get("/api/closed"), server.rpc("tools/call", {"name": "closed"}):
@@ -167,8 +187,15 @@ def test_another_plugin_loads_only_when_it_is_named(db, serve, check):
     assert server.get("/shout").text == "HI!"
 
 
-@pytest.mark.parametrize("name, cause", [("other-api", "plugin API 999"), ("other-boost", "Boost 1.74"),
-                                         ("no-plugin", "not a Howdah plugin"), ("throwing", "no luck")])
+@pytest.mark.parametrize(
+    "name, cause",
+    [
+        ("other-api", "plugin API 999"),
+        ("other-boost", "Boost 1.74"),
+        ("no-plugin", "not a Howdah plugin"),
+        ("throwing", "no luck"),
+    ],
+)
 def test_a_library_that_cannot_be_a_plugin_is_refused_before_it_runs(tmp_path, name, cause):
     message = refusal(tmp_path, f"[plugins]\npath = {TEST_PLUGINS}\n{name} = on")
     assert name in message and cause in message and "constructor ran" not in message

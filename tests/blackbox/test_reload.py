@@ -14,7 +14,7 @@ def becomes(server, target, text):
 def test_each_kind_of_change_goes_live(db, serve):
     db.run("create type mood as enum ('up'); create type pair as (a int)")
     server = serve()
-    db.define("f(m mood default 'up')", "pair[]", "select array[json_populate_record(null::pair, '{\"a\":1,\"b\":2}')]")
+    db.define("f(m mood default 'up')", "pair[]", 'select array[json_populate_record(null::pair, \'{"a":1,"b":2}\')]')
     becomes(server, "/api/f", '[{"a":1}]')
     db.run("alter type pair rename attribute a to b")
     becomes(server, "/api/f", '[{"b":2}]')
@@ -60,8 +60,10 @@ def test_sighup_reloads_and_temporary_tables_do_not(db, serve):
 
 def test_a_result_that_changes_shape_is_never_misread_nor_written_twice(db, serve):
     db.run("create table log (n int)")
-    define = ("drop function if exists f; create function f() returns {} language sql as "
-              "$$ insert into log values (1); select {} $$; comment on function f is E'HTTP\\n@mcp F.'")
+    define = (
+        "drop function if exists f; create function f() returns {} language sql as "
+        "$$ insert into log values (1); select {} $$; comment on function f is E'HTTP\\n@mcp F.'"
+    )
     db.run(define.format("int", "1"))
     server = serve()
     for n in range(3):
@@ -119,8 +121,10 @@ def test_a_changed_composite_or_enum_is_never_misread(db, serve):
     db.run("create type pair as (a text, b text); create table t (n int); create table kept (doc json)")
     db.define("keep(p pair)", "void", "insert into kept values (to_json(p))", traits="language sql")
     db.define("add()", "table (ok bool, r t)", "insert into t values (1) returning true, t", traits="language sql")
-    mood = ("drop type if exists mood cascade; create type mood as enum ('up'); "
-            "create function feel(m mood) returns text return m::text; comment on function feel is 'HTTP GET'")
+    mood = (
+        "drop type if exists mood cascade; create type mood as enum ('up'); "
+        "create function feel(m mood) returns text return m::text; comment on function feel is 'HTTP GET'"
+    )
     db.run(mood)
     server = serve({"database.pool_size": 1})
     assert [server.post("/api/add").status, server.get("/api/feel?m=up").status] == [200, 200]

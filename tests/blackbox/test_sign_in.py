@@ -11,14 +11,26 @@ SIGNING = {"auth.jwt_secret": SECRET, "auth.default": None}
 @pytest.fixture
 def accounts(db, serve):
     db.run("create extension pgcrypto; create table account (name text, hash text)")
-    db.define("register(_name text, _password text, _hash text)", "void", "insert into account values (_name, _hash)",
-              "HTTP\n@allow_anonymous\n@param _hash is hash of _password", "language sql")
-    db.define("sign_in(_name text, _password text default null, _scheme text default null)",
-              "table (user_name text, user_roles text[], hash text, scheme text)",
-              "select name, array['member'], hash, _scheme from account where name = _name", "HTTP POST\n@login")
+    db.define(
+        "register(_name text, _password text, _hash text)",
+        "void",
+        "insert into account values (_name, _hash)",
+        "HTTP\n@allow_anonymous\n@param _hash is hash of _password",
+        "language sql",
+    )
+    db.define(
+        "sign_in(_name text, _password text default null, _scheme text default null)",
+        "table (user_name text, user_roles text[], hash text, scheme text)",
+        "select name, array['member'], hash, _scheme from account where name = _name",
+        "HTTP POST\n@login",
+    )
     db.define("sign_out()", "void", "select", "HTTP POST\n@logout")
-    db.define("me(_user_name text, _headers json default null)", "json", "select json_build_array(_user_name, _headers -> 'cookie', _headers -> 'authorization')",
-              "HTTP\n@authorize member\n@user_parameters")
+    db.define(
+        "me(_user_name text, _headers json default null)",
+        "json",
+        "select json_build_array(_user_name, _headers -> 'cookie', _headers -> 'authorization')",
+        "HTTP\n@authorize member\n@user_parameters",
+    )
     server = serve(SIGNING)
     assert server.post("/api/register", {"name": "kim", "password": "right horse"}).status == 204
     return server
@@ -43,31 +55,53 @@ def test_a_token_signs_in_and_bcrypt_hashes_count(db, accounts):
 
 def test_a_login_fails_closed_and_does_not_tell_who_exists(db, accounts):
     db.run("insert into account values ('none', null), ('clear', 'text'), ('des', crypt('pw', gen_salt('des')))")
-    attempts = [{"name": "kim", "password": "wrong"}, {"name": "kim"}, {"name": "kim", "password": ""},
-                {"name": "none", "password": "x"}, {"name": "clear", "password": "text"}, {"name": "des", "password": "pw"},
-                {"name": "nobody", "password": "x"}]
+    attempts = [
+        {"name": "kim", "password": "wrong"},
+        {"name": "kim"},
+        {"name": "kim", "password": ""},
+        {"name": "none", "password": "x"},
+        {"name": "clear", "password": "text"},
+        {"name": "des", "password": "pw"},
+        {"name": "nobody", "password": "x"},
+    ]
     replies = [accounts.post("/api/sign-in", attempt) for attempt in attempts]
-    assert {(reply.status, reply.text, reply.headers["Set-Cookie"]) for reply in replies} == {(401, replies[0].text, None)}
+    assert {(reply.status, reply.text, reply.headers["Set-Cookie"]) for reply in replies} == {
+        (401, replies[0].text, None)
+    }
     assert accounts.post("/api/register", {"name": "x", "password": "y", "hash": "mine"}).status == 400
 
 
-@pytest.mark.parametrize("row, status", [("true, 'kim'", 200), ("false, 'kim'", 401), ("null::bool, 'kim'", 401),
-                                         ("423, 'kim'", 423), ("204, 'kim'", 401), ("null::int, null", 401)])
+@pytest.mark.parametrize(
+    "row, status",
+    [
+        ("true, 'kim'", 200),
+        ("false, 'kim'", 401),
+        ("null::bool, 'kim'", 401),
+        ("423, 'kim'", 423),
+        ("204, 'kim'", 401),
+        ("null::int, null", 401),
+    ],
+)
 def test_the_status_column_decides(serve, tmp_path, row, status):
-    (tmp_path / "enter.sql").write_text(f"-- HTTP POST\n-- @login\nselect * from (values ({row})) v (status, user_name)")
+    (tmp_path / "enter.sql").write_text(
+        f"-- HTTP POST\n-- @login\nselect * from (values ({row})) v (status, user_name)"
+    )
     reply = serve(SIGNING | {"sqlfiles.path": tmp_path}).post("/api/enter")
     assert (reply.status, "Set-Cookie" in reply.headers) == (status, status == 200)
 
 
-@pytest.mark.parametrize("returns, body, comment, settings, cause", [
-    ("table (hash text)", "select 'x'", "HTTP\n@login", SIGNING, "no password"),
-    ("void", "select", "HTTP\n@login", SIGNING, "named columns"),
-    ("table (exp int)", "select 1", "HTTP\n@login", SIGNING, "server's to write"),
-    ("table (user_id int)", "select 1", "HTTP\n@login", {}, "no key"),
-    ("table (user_id int)", "select 1", "@mcp In.\n@login", SIGNING, "cannot be a tool"),
-    ("int", "select 1", "HTTP\n@basic_auth kim plaintext", {}, "password hash"),
-    ("int", "select 1", "HTTP\n_code = the code of the order", {}, "is wrong"),
-])
+@pytest.mark.parametrize(
+    "returns, body, comment, settings, cause",
+    [
+        ("table (hash text)", "select 'x'", "HTTP\n@login", SIGNING, "no password"),
+        ("void", "select", "HTTP\n@login", SIGNING, "named columns"),
+        ("table (exp int)", "select 1", "HTTP\n@login", SIGNING, "server's to write"),
+        ("table (user_id int)", "select 1", "HTTP\n@login", {}, "no key"),
+        ("table (user_id int)", "select 1", "@mcp In.\n@login", SIGNING, "cannot be a tool"),
+        ("int", "select 1", "HTTP\n@basic_auth kim plaintext", {}, "password hash"),
+        ("int", "select 1", "HTTP\n_code = the code of the order", {}, "is wrong"),
+    ],
+)
 def test_a_sign_in_that_could_not_be_safe_is_a_fault(db, check, returns, body, comment, settings, cause):
     db.define("f(_code text)", returns, body, comment)
     [fault] = check({key: value for key, value in settings.items() if value})["faults"]
@@ -83,8 +117,13 @@ def test_basic_auth_takes_its_own_users_a_command_or_a_login(db, serve):
     hashed = run_command("hash-password", {}, stdin="open sesame\r\n").stdout.strip()
     who = "HTTP\n@user_parameters\n"
     db.define("listed(_user_name text)", "text", "select $1", who + f"@basic_auth kim {hashed}\n@realm reports")
-    db.define("asked(_user_name text)", "text", "select $1", who + "@authorize boss\n@basic_auth_command select $2 = reverse($1) "
-              "as status, upper($1) || $5 as user_name, array[$1] as user_roles")
+    db.define(
+        "asked(_user_name text)",
+        "text",
+        "select $1",
+        who + "@authorize boss\n@basic_auth_command select $2 = reverse($1) "
+        "as status, upper($1) || $5 as user_name, array[$1] as user_roles",
+    )
     db.define("own(_user_name text)", "text", "select $1", who + "@basic_auth")
     role, server = make_login(db, "kim"), serve({"auth.jwt_secret": SECRET})
     assert server.get("/api/listed", basic("kim", "open sesame")).text == "kim"
@@ -93,13 +132,20 @@ def test_basic_auth_takes_its_own_users_a_command_or_a_login(db, serve):
         assert (reply.status, reply.headers["WWW-Authenticate"]) == (401, 'Basic realm="reports", charset="UTF-8"')
     assert server.get("/api/asked", basic("boss", "ssob")).text == "BOSS/api/asked"
     assert [server.get("/api/asked", basic(*pair)).status for pair in (("boss", "x"), ("ab", "ba"))] == [401, 403]
-    assert (server.get("/api/own", basic(role)).text, server.get("/api/own", bearer(user_name="x")).status) == (role, 401)
+    assert (server.get("/api/own", basic(role)).text, server.get("/api/own", bearer(user_name="x")).status) == (
+        role,
+        401,
+    )
 
 
 def test_a_resolved_parameter_is_bound_and_never_shown(db, serve):
     db.run("create table secret as select 'kim' as owner, 'key-7' as value")
-    db.define("use(_user_name text, _key text)", "text", "select _key",
-              "HTTP\n@mcp Use.\n@user_parameters\n_key = select value from secret where owner = {_user_name}")
+    db.define(
+        "use(_user_name text, _key text)",
+        "text",
+        "select _key",
+        "HTTP\n@mcp Use.\n@user_parameters\n_key = select value from secret where owner = {_user_name}",
+    )
     db.define("misuse(_key int)", "int", "select 1", "HTTP\n_key = select value from secret")
     server = serve({"auth.jwt_secret": SECRET})
     assert server.get("/api/use", bearer(user_name="kim")).text == "key-7"
@@ -110,7 +156,13 @@ def test_a_resolved_parameter_is_bound_and_never_shown(db, serve):
 
 
 def test_a_sensitive_routines_values_stay_out_of_the_log(db, serve):
-    db.define("pay(card text)", "void", "begin raise '%', card using errcode = 'XX123'; end", "HTTP\n@sensitive", "language plpgsql")
+    db.define(
+        "pay(card text)",
+        "void",
+        "begin raise '%', card using errcode = 'XX123'; end",
+        "HTTP\n@sensitive",
+        "language plpgsql",
+    )
     server = serve({"log.level": "debug"})
     assert server.post("/api/pay", {"card": "my card number"}).json["reference"] in server.log()
     assert "my card number" not in server.log()

@@ -14,19 +14,43 @@ from harness import parse
 
 AWKWARD = ["", " ", "NULL", "null", 'a"b', "c\\d", "e\nf\t\x01", "{x,y}", "(1,2)", "é🐘", "'; --", "\\", '""']
 SCALARS = {
-    "bool": ["t", "f"], "int2": ["-32768"], "int4": ["0", "2147483647"], "int8": ["9007199254740993", "-9223372036854775808"],
+    "bool": ["t", "f"],
+    "int2": ["-32768"],
+    "int4": ["0", "2147483647"],
+    "int8": ["9007199254740993", "-9223372036854775808"],
     "numeric": ["12345678901234567890.120", "NaN", "Infinity", "-0.000000000000000000001"],
-    "float4": ["0.1", "-Infinity", "3.4028235e38"], "float8": ["NaN", "-0", "1e-300", "0.30000000000000004"],
-    "text": AWKWARD, "varchar(9)": AWKWARD, "char(9)": ["ab"], "name": ["x y"], '"char"': ["a"], "citext": AWKWARD,
-    "date": ["2024-02-29", "infinity", "0044-03-15 BC", "12345-01-01"], "time": ["24:00", "12:34:56.789"],
-    "timetz": ["01:02:03+05:45"], "timestamp": ["2024-01-01 00:00:00.000001", "-infinity", "0001-01-01 BC"],
+    "float4": ["0.1", "-Infinity", "3.4028235e38"],
+    "float8": ["NaN", "-0", "1e-300", "0.30000000000000004"],
+    "text": AWKWARD,
+    "varchar(9)": AWKWARD,
+    "char(9)": ["ab"],
+    "name": ["x y"],
+    '"char"': ["a"],
+    "citext": AWKWARD,
+    "date": ["2024-02-29", "infinity", "0044-03-15 BC", "12345-01-01"],
+    "time": ["24:00", "12:34:56.789"],
+    "timetz": ["01:02:03+05:45"],
+    "timestamp": ["2024-01-01 00:00:00.000001", "-infinity", "0001-01-01 BC"],
     "timestamptz": ["2024-06-01 12:00+05:45", "infinity", "0100-01-01 00:00+00 BC", "1800-01-01 Europe/Amsterdam"],
-    "interval": ["1 year -2 mons 3 days -04:05:06.7", "0"], "bytea": ["\\x", "\\x00ff5c22"], "money": ["-1234.50"],
-    "json": ['{"a_b" : [1.10, null]}', '"s"', "[[1],2]", "12345678901234567890123"], "jsonb": ['{"k":"\\"v"}', "true"],
-    "uuid": ["00000000-0000-0000-0000-00000000002a"], "inet": ["::1", "10.0.0.0/8"], "macaddr": ["08:00:2b:01:02:03"],
-    "varbit": ["0101", ""], "oid": ["42"], "xml": ['<a b="c"/>'], "tsvector": ["a:1 'b c'"], "point": ["(1.5,-2)"],
-    "box": ["(1,2),(3,4)"], "int4range": ["[1,5)", "empty"], "tstzrange": ["[2024-01-01 00:00+01,)"],
-    "nummultirange": ["{[1,2],(3,)}"], "mood": ["so so", 'x"y', "NULL"], "ltree": ["a.b"],
+    "interval": ["1 year -2 mons 3 days -04:05:06.7", "0"],
+    "bytea": ["\\x", "\\x00ff5c22"],
+    "money": ["-1234.50"],
+    "json": ['{"a_b" : [1.10, null]}', '"s"', "[[1],2]", "12345678901234567890123"],
+    "jsonb": ['{"k":"\\"v"}', "true"],
+    "uuid": ["00000000-0000-0000-0000-00000000002a"],
+    "inet": ["::1", "10.0.0.0/8"],
+    "macaddr": ["08:00:2b:01:02:03"],
+    "varbit": ["0101", ""],
+    "oid": ["42"],
+    "xml": ['<a b="c"/>'],
+    "tsvector": ["a:1 'b c'"],
+    "point": ["(1.5,-2)"],
+    "box": ["(1,2),(3,4)"],
+    "int4range": ["[1,5)", "empty"],
+    "tstzrange": ["[2024-01-01 00:00+01,)"],
+    "nummultirange": ["{[1,2],(3,)}"],
+    "mood": ["so so", 'x"y', "NULL"],
+    "ltree": ["a.b"],
     "hstore": ['a_b=>1, "c d"=>NULL', ""],
 }
 SETUP = """create extension hstore; create extension citext; create extension ltree;
@@ -89,8 +113,10 @@ def camel(value):
 def typed(cluster):
     with new_database(cluster) as db:
         db.run(SETUP)
-        db.run("set timezone = 'UTC'; set datestyle = iso; set intervalstyle = postgres; set bytea_output = hex; "
-               "set extra_float_digits = 1")
+        db.run(
+            "set timezone = 'UTC'; set datestyle = iso; set intervalstyle = postgres; set bytea_output = hex; "
+            "set extra_float_digits = 1"
+        )
         yield db
 
 
@@ -112,7 +138,9 @@ def test_nested_values_are_those_of_to_json_and_can_be_sent_back(typed, seed, tm
         for name, query, oracle in cases:
             wanted, path = camel(parse(oracle)), "/api/" + name.replace("_", "-")
             result = server.call(name)
-            assert result["structuredContent"] == parse(result["content"][0]["text"]) == {"items": [{"n": 1, "v": wanted}]}, query
+            assert (
+                result["structuredContent"] == parse(result["content"][0]["text"]) == {"items": [{"n": 1, "v": wanted}]}
+            ), query
             assert server.get(path).json == server.get(path + "-file").json == [{"n": 1, "v": wanted}], query
             jsonschema.validate(json.loads(result["content"][0]["text"]), tools[name]["outputSchema"])
 
@@ -120,12 +148,16 @@ def test_nested_values_are_those_of_to_json_and_can_be_sent_back(typed, seed, tm
             if any(part in query for part in ("array[array[", "]::json", "])::g")):
                 continue
             sent = '{"boxes":[{"v":%s}]}' % oracle.replace('"field_', '"field')
-            assert server.post(path + "-echo", sent).json == server.value(name + "_echo", sent) == [{"v": wanted}], query
+            assert (
+                server.post(path + "-echo", sent).json == server.value(name + "_echo", sent) == [{"v": wanted}]
+            ), query
 
 
 def test_every_scalar_value_is_that_of_to_json(typed):
-    rows = {f"scalar{i}": (name, " union all ".join(f"select {literal(value)}::{name} v" for value in values))
-            for i, (name, values) in enumerate(SCALARS.items())}
+    rows = {
+        f"scalar{i}": (name, " union all ".join(f"select {literal(value)}::{name} v" for value in values))
+        for i, (name, values) in enumerate(SCALARS.items())
+    }
     for function, (name, query) in rows.items():
         typed.define(f"{function}()", f"setof {name}", query)
     with serving(typed) as server:
@@ -135,8 +167,12 @@ def test_every_scalar_value_is_that_of_to_json(typed):
 
 
 def test_big_numbers_keep_every_digit_and_can_be_strings(db, serve):
-    db.define("echo(inout big bigint, inout exact numeric, inout list bigint[], inout doc jsonb, inout small int)",
-              "record", "select $1, $2, $3, $4, $5", "HTTP POST\n@mcp Echo.")
+    db.define(
+        "echo(inout big bigint, inout exact numeric, inout list bigint[], inout doc jsonb, inout small int)",
+        "record",
+        "select $1, $2, $3, $4, $5",
+        "HTTP POST\n@mcp Echo.",
+    )
     big, exact = 9007199254740993, Decimal("12345678901234567890.12")
     as_numbers = f'{{"big":{big},"exact":{exact},"list":[{big}],"doc":{{"n":{exact}}},"small":1}}'
     as_strings = f'{{"big":"{big}","exact":"{exact}","list":["{big}"],"doc":{{"n":{exact}}},"small":1}}'
@@ -148,10 +184,20 @@ def test_big_numbers_keep_every_digit_and_can_be_strings(db, serve):
 
 
 def test_defaults_are_computed_and_null_is_not_omission(db, serve):
-    db.define("due(d date default current_date, tag text default 'x')", "json", "select json_build_array(d = current_date, tag)")
-    db.define("mixed(int, b int default 2, c int default 3, variadic rest int[] default '{4}')", "text", "select concat($1, b, c, rest)")
-    db.run("""create procedure outs(a int, out int, out named text) language sql as $$ select a, 'n' $$;
-        comment on procedure outs is '@mcp Outs.'""")
+    db.define(
+        "due(d date default current_date, tag text default 'x')",
+        "json",
+        "select json_build_array(d = current_date, tag)",
+    )
+    db.define(
+        "mixed(int, b int default 2, c int default 3, variadic rest int[] default '{4}')",
+        "text",
+        "select concat($1, b, c, rest)",
+    )
+    db.run(
+        """create procedure outs(a int, out int, out named text) language sql as $$ select a, 'n' $$;
+        comment on procedure outs is '@mcp Outs.'"""
+    )
     server = serve()
     assert "required" not in server.tools()["due"]["inputSchema"]
     assert (server.value("due"), server.value("due", {"tag": None})) == ([True, "x"], [True, None])
@@ -176,7 +222,13 @@ def test_awkward_shapes(db, serve):
 
 def test_raw_output_is_csv_in_which_text_stays_text(db, serve):
     texts = ["=1+1", "+1", "-1", "@x", "\t=1", " =1", 'a,"b"\r\nc', "plain"]
-    db.define("export(texts text[])", "table (t text, n numeric, a int[])", "select unnest(texts), -1.5, array[1, 2]",
-              "HTTP POST\n@raw\n@separator ,\n@columns")
+    db.define(
+        "export(texts text[])",
+        "table (t text, n numeric, a int[])",
+        "select unnest(texts), -1.5, array[1, 2]",
+        "HTTP POST\n@raw\n@separator ,\n@columns",
+    )
     rows = list(csv.reader(io.StringIO(serve().post("/api/export", {"texts": texts}).text, newline="")))
-    assert rows == [["t", "n", "a"]] + [[text, "-1.5", "{1,2}"] for text in ["'" + each for each in texts[:6]] + texts[6:]]
+    assert rows == [["t", "n", "a"]] + [
+        [text, "-1.5", "{1,2}"] for text in ["'" + each for each in texts[:6]] + texts[6:]
+    ]

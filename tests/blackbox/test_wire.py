@@ -47,7 +47,9 @@ def test_forwarded_addresses_are_believed_from_named_proxies_alone(db, serve):
     server = serve({"server.trusted_proxies": "127.0.0.2, 127.0.1.0/24"})
 
     def seen(source, forwarded):
-        return server.request("GET", "/api/address", None, {"X-Forwarded-For": forwarded, "X-Real-IP": "192.0.2.9"}, source).text
+        return server.request(
+            "GET", "/api/address", None, {"X-Forwarded-For": forwarded, "X-Real-IP": "192.0.2.9"}, source
+        ).text
 
     assert seen("127.0.0.3", "192.0.2.1") == "127.0.0.3"
     assert seen("127.0.0.2", "192.0.2.6, 192.0.2.1, 127.0.1.7") == "192.0.2.1"
@@ -64,7 +66,9 @@ def test_cors_is_off_until_origins_are_named(db, serve):
     assert (allowed.status, allowed.headers["Access-Control-Allow-Headers"]) == (204, "authorization")
     for reply in server.post("/api/f", headers=app), server.get("/nothing", app):
         assert (reply.headers["Access-Control-Allow-Origin"], reply.headers["Vary"]) == (app["Origin"], "Origin")
-    assert server.post("/api/f", headers={"Origin": "https://evil.example"}).headers["Access-Control-Allow-Origin"] is None
+    assert (
+        server.post("/api/f", headers={"Origin": "https://evil.example"}).headers["Access-Control-Allow-Origin"] is None
+    )
 
 
 def test_another_site_cannot_borrow_a_browsers_credentials(db, serve):

@@ -1,6 +1,8 @@
 #include "app/assembly.hpp"
 #include "app/check.hpp"
 #include "app/log.hpp"
+#include "app/subcommand.hpp"
+#include "app/supervision.hpp"
 #include "auth/passwords.hpp"
 #include "http/server.hpp"
 
@@ -22,6 +24,7 @@ Commands:
   serve           Serve until SIGTERM or SIGINT. SIGHUP reloads.
   check [--json]  Print what would be served and every fault, without opening a port.
   hash-password   Read a password from standard input, and print its hash for @basic_auth or @login.
+  Plugins add commands of their own, such as install-catalog.
 
 Options:
   --config FILE   Read settings from an INI file.
@@ -80,14 +83,19 @@ private:
 
     int runCommand(const std::string& command) {
         if (command == "hash-password") return printHash();
-        if (command != "serve" && command != "check") return refuseUsage("There is no command \"" + command + "\"");
         IniSettings settings(options_["config"].empty() ? "" : options_["config"].front(), options_["set"]);
         startLog(settings);
         const Assembly assembly(settings);
-        return command == "serve" ? serve(assembly) : check(assembly);
+        if (command == "serve") return serve(assembly);
+        if (command == "check") return check(assembly);
+        for (const auto& added : assembly.extensions.commands) {
+            if (added.name == command) return runSubcommand(added, assembly);
+        }
+        return refuseUsage("There is no command \"" + command + "\", or its plugin is off");
     }
 
     static int serve(const Assembly& assembly) {
+        followSupervisor();
         Watcher watcher(assembly.target, assembly.catalog, assembly.extensions);
         Authority authority(assembly.auth);
         runServer(assembly.server, {assembly.target, watcher, authority});

@@ -39,6 +39,7 @@ Failure Identity::authorize(const Routine& routine) const {
     const Policy& policy = routine.plan->policy();
     const Access& access = routine.access;
     if (visit_.origin == SitePolicy::Origin::foreign && (!routine.readOnly() || policy.login)) return crossSite();
+    if (services_.target.catalogOnly() && !login_) return onlyLogins();
     if (access.anonymous) return std::nullopt;
     if (policy.basic && credentials_.kind != Credentials::Kind::basic) {
         return Error{

@@ -1,7 +1,7 @@
 #include "auth/authority.hpp"
 
 #include "call/errors.hpp"
-#include "io/async.hpp"
+#include "io/spawn.hpp"
 
 namespace howdah::host {
 namespace {

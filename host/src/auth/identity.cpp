@@ -21,7 +21,18 @@ std::string nameOnly(const std::string& user) {
     return claims;
 }
 
+Task<> refuse(Job& job) {
+    job.ending.kind = Ending::Kind::unavailable;
+    co_return;
+}
+
 }  // namespace
+
+Error Identity::onlyLogins() {
+    return {.status = 401,
+            .cause = "Sign in with a PostgreSQL user name and password.",
+            .headers = {basicChallenge("howdah")}};
+}
 
 Error Identity::unauthorized(Error error, std::string_view tokenError) const {
     error.status = 401;
@@ -41,6 +52,8 @@ Task<Failure> Identity::establish(const BasicAuth* ownUsers) {
     const Kind kind = credentials_.kind;
     if (credentials_.ambient() && visit_.origin != SitePolicy::Origin::trusted) {
         failure_ = crossSite();
+    } else if (services_.target.catalogOnly() && (kind != Kind::basic || ownUsers != nullptr)) {
+        failure_ = onlyLogins();
     } else if (ownUsers != nullptr) {
         failure_ = co_await checkOwnUsers(*ownUsers);
     } else if (kind == Kind::bearer || kind == Kind::cookie) {
@@ -157,7 +170,11 @@ Task<> Identity::run(Job& job) {
         job.role = role;
         job.settings.insert(job.settings.end(), {"role", role});
     }
-    return services_.executor.run(job);
+    return runAsServer(job);
+}
+
+Task<> Identity::runAsServer(Job& job) {
+    return services_.target.catalogOnly() ? refuse(job) : services_.executor.run(job);
 }
 
 }  // namespace howdah::host

@@ -32,6 +32,7 @@ public:
 
     /// Runs the job as the caller: on their own connection, or on the pool with their role.
     Task<> run(Job& job);
+    Task<> runAsServer(Job& job);
 
 private:
     Task<Failure> checkToken();
@@ -39,6 +40,7 @@ private:
     Task<Failure> checkOwnUsers(const BasicAuth& basic);
     Failure authorize(const Routine& routine) const;
     Task<Failure> query(const Statement& statement, const char* value, Rows& rows);
+    static Error onlyLogins();
     Error unauthorized(Error error, std::string_view tokenError = {}) const;
 
     const Services& services_;

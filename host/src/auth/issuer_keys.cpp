@@ -1,6 +1,6 @@
 #include "auth/issuer_keys.hpp"
 
-#include "io/async.hpp"
+#include "io/spawn.hpp"
 
 #include <howdah/fetch.hpp>
 #include <howdah/text.hpp>

@@ -64,6 +64,7 @@ Error fromServer(const ServerMessage& message, const Audience& audience) {
         error.detail = message.detail;
         error.fix = message.hint;
     }
+    if (audience.ownLogin) error.position = message.position;
     error.sqlState = message.sqlState;
     return error;
 }

@@ -67,7 +67,7 @@ Plan::Plan(const Routine& routine, std::optional<Signature> signature, host::Pol
 
 std::string Plan::wrap(const std::string& sql, const Step& step) const {
     auto converted = withToJson(sql, step.result);
-    if (!routine_.readOnly() || &step != &routine_.steps.front()) return converted;
+    if (!routine_.readOnly() || !step.wrappable || &step != &routine_.steps.front()) return converted;
     // An advisory lock outlives the ROLLBACK between two calls of a batch. This OFFSET of zero is worked out before
     // the query runs, and frees such a lock for far less than a statement of its own would cost.
     return fmt::format("select * from ({}\n) howdah_call offset (pg_catalog.pg_advisory_unlock_all() is null)::int",

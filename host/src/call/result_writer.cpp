@@ -1,15 +1,18 @@
 #include "call/result_writer.hpp"
 
+#include "call/errors.hpp"
 #include "values/literal_reader.hpp"
 
 #include <howdah/json.hpp>
+#include <howdah/text.hpp>
 
 namespace howdah::host {
 namespace {
 
 /// Until this much is written, a failure can still get a response of its own.
 constexpr std::size_t drainSize = std::size_t{256} << 10U;
-constexpr std::size_t mostWarnings = 16;
+constexpr std::size_t mostNotices = 100;
+constexpr std::size_t longestNotice = 8192;
 
 Content formOf(const Call& call) {
     const Content content = call.routine.plan->content();
@@ -28,7 +31,14 @@ ResultWriter::ResultWriter(Call& call)
 
 bool ResultWriter::take(std::size_t step, PGresult* result, bool last) {
     const Step& described = call_.routine.steps[step];
+    const auto status = PQresultStatus(result);
+    if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT || status == PGRES_COPY_BOTH) {
+        refusal_ = Refusal::copy;
+        return false;
+    }
+    if (last) commandTag_ = PQcmdStatus(result);
     if (described.skipped || content_ == Content::nothing) return true;
+    if (PQntuples(result) == 1 && !awaits(step, PQresultMemorySize(result))) return false;
     const RowFormat& format = plan_.format(step);
     try {
         Appender out(out_);
@@ -46,7 +56,7 @@ bool ResultWriter::take(std::size_t step, PGresult* result, bool last) {
     } catch (const ShapeChanged&) {
         refusal_ = Refusal::shapeChanged;
     }
-    if (!drained_ && out_.size() - start_ > call_.maxResultSize) refusal_ = Refusal::tooLarge;
+    if (!drained_ && out_.size() - start_ > call_.conduct.maxResultSize) refusal_ = Refusal::tooLarge;
     return refusal_ == Refusal::none;
 }
 
@@ -104,9 +114,29 @@ Outcome::Kind ResultWriter::finish() {
 }
 
 void ResultWriter::notice(const ServerMessage& message) {
-    if (message.raised && message.severity == "WARNING" && warnings_.size() < mostWarnings) {
-        warnings_.push_back(message.text);
+    if (notices_.size() >= mostNotices) return;
+    const auto kept = [](const std::string& text) { return text.size() > longestNotice ? excerpt(text) : text; };
+    notices_.push_back({message.severity, kept(message.text), kept(message.detail), kept(message.hint),
+                        message.sqlState, message.raised});
+}
+
+bool ResultWriter::awaits(std::size_t step, std::size_t bytes) {
+    // The count is rough, so only a row that is far past the cap is refused without being written.
+    const bool written = !call_.routine.steps[step].skipped && content_ != Content::nothing;
+    if (!written || bytes <= drainSize || bytes / 2 <= call_.conduct.maxResultSize) return true;
+    refusal_ = Refusal::tooLarge;
+    return false;
+}
+
+Failure ResultWriter::explainRefusal(const Ending& ending) const {
+    if (refusal_ != Refusal::tooLarge && refusal_ != Refusal::copy) return std::nullopt;
+    Error error = resultTooLarge(call_.conduct.maxResultSize);
+    if (refusal_ == Refusal::copy) {
+        error.cause = "COPY to or from the client cannot be served.";
+        error.fix = "Use SELECT or INSERT.";
     }
+    noteEffect(error, ending.effect);
+    return error;
 }
 
 bool ResultWriter::restart() {
@@ -114,7 +144,7 @@ bool ResultWriter::restart() {
     out_.resize(start_);
     progress_ = {};
     refusal_ = Refusal::none;
-    warnings_.clear();
+    notices_.clear();
     return true;
 }
 

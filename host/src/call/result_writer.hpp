@@ -10,12 +10,13 @@ namespace howdah::host {
 /// Writes a call's result into its output as the rows arrive.
 class ResultWriter final : public RowSink {
 public:
-    enum class Refusal { none, shapeChanged, tooLarge };
+    enum class Refusal { none, shapeChanged, tooLarge, copy };
 
     explicit ResultWriter(Call& call);
 
     bool take(std::size_t step, PGresult* result, bool last) override;
     void notice(const ServerMessage& message) override;
+    bool awaits(std::size_t step, std::size_t bytes) override;
     bool restart() override;
     bool full() const override;
     Task<bool> drain() override;
@@ -23,8 +24,10 @@ public:
     /// Ends the result, once the job is done.
     Outcome::Kind finish();
     Refusal refusal() const { return refusal_; }
-    bool drained() const { return drained_; }
-    std::vector<std::string> takeWarnings() { return std::move(warnings_); }
+    /// The error for a job that it has stopped, unless the cause is the result's shape.
+    Failure explainRefusal(const Ending& ending) const;
+    const std::string& commandTag() const { return commandTag_; }
+    std::vector<Notice> takeNotices() { return std::exchange(notices_, {}); }
 
 private:
     void beginStep(Appender& out, const Step& step, const RowFormat& format);
@@ -47,7 +50,8 @@ private:
     } progress_;
     bool drained_ = false;
     Refusal refusal_ = Refusal::none;
-    std::vector<std::string> warnings_;
+    std::string commandTag_;
+    std::vector<Notice> notices_;
 };
 
 }  // namespace howdah::host

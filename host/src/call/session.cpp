@@ -5,8 +5,6 @@
 #include "call/context.hpp"
 #include "call/errors.hpp"
 
-#include <howdah/settings.hpp>
-
 #include <fmt/format.h>
 
 namespace howdah::host {
@@ -58,8 +56,13 @@ Task<Outcome> CallSession::execute(Call& call) {
         outcome.bypassed = plan.bypassed(call.values);
         if (policy.logout) signOut(outcome);
     } else {
-        outcome.failure = co_await explain(call, job.ending, writer.refusal());
-        if (outcome.failure->status < 500) outcome.failure->warnings = writer.takeWarnings();
+        outcome.failure = writer.explainRefusal(job.ending);
+        if (!outcome.failure)
+            outcome.failure = co_await explain(call, job.ending, writer.refusal() == Refusal::shapeChanged);
+        for (auto& notice : writer.takeNotices()) {
+            const bool meant = notice.raised && notice.severity == "WARNING" && outcome.failure->status < 500;
+            if (meant) outcome.failure->warnings.push_back(std::move(notice.text));
+        }
     }
     co_return outcome;
 }
@@ -67,9 +70,13 @@ Task<Outcome> CallSession::execute(Call& call) {
 void CallSession::describeJob(Job& job, const Call& call) const {
     job.transaction = call.routine.transaction;
     job.settings = settingsFor(call.routine, caller(), visit_);
+    follow(call.conduct, job);
+}
+
+void CallSession::follow(const Conduct& conduct, Job& job) const {
     job.giveUp = &visit_.giveUp;
-    job.heedsHangUp = call.cancelOnDisconnect;
-    job.stop = call.stop;
+    job.heedsHangUp = conduct.cancelOnDisconnect;
+    job.stop = conduct.stop;
 }
 
 void CallSession::addSteps(Job& job, const Call& call, Plan::Storage& storage) const {
@@ -97,7 +104,7 @@ Task<Failure> CallSession::derive(Call& call) {
             job.steps.push_back({&*derivation.query, inputs});
             co_await identity_.run(job);
             job.ending.step.reset();
-            if (job.ending.kind != Ending::Kind::done) co_return co_await explain(call, job.ending, Refusal::none);
+            if (job.ending.kind != Ending::Kind::done) co_return co_await explain(call, job.ending, false);
             if (!rows.values.empty()) value = rows.values.front().front();
         } else if (inputs.front() != nullptr && *inputs.front() != '\0') {
             const std::function<void()> hash = [&] { value = hashPassword(inputs.front()); };
@@ -111,8 +118,8 @@ Task<Failure> CallSession::derive(Call& call) {
     co_return std::nullopt;
 }
 
-Task<Error> CallSession::explain(const Call& call, const Ending& ending, Refusal refusal) {
-    const bool suspect = refusal == Refusal::shapeChanged || ending.guardFailed ||
+Task<Error> CallSession::explain(const Call& call, const Ending& ending, bool shapeChanged) {
+    const bool suspect = shapeChanged || ending.guardFailed ||
                          (ending.kind == Ending::Kind::failed && suggestsChangedSchema(ending.error));
     if (suspect && ending.effect == Ending::Effect::none) {
         co_await services_.watcher.catchUp();
@@ -124,15 +131,10 @@ Task<Error> CallSession::explain(const Call& call, const Ending& ending, Refusal
     }
 
     const Policy& policy = call.routine.plan->policy();
-    if (refusal == Refusal::tooLarge) {
-        Error error{.status = 400,
-                    .cause = fmt::format("The result is larger than the cap of {}.", formatSize(call.maxResultSize)),
-                    .fix = "Ask for fewer rows or columns, as with a filter or a LIMIT."};
-        noteEffect(error, ending.effect);
-        co_return error;
-    }
     const bool ownLogin = caller().kind == Caller::Kind::databaseLogin;
     Error error = errorFor(ending, {call.routine.place, policy.errors, ownLogin, policy.sensitive});
+    // The statement was not the caller's, so a place in it would tell them nothing.
+    error.position = 0;
     nameUnreadableParameter(error, call, ending);
     co_return error;
 }

@@ -22,12 +22,19 @@ public:
         return identity_.keepCallable(routines);
     }
     Task<Outcome> execute(Call& call) override;
+    Task<Failure> query(Query& query) override;
+    Task<bool> trusts(Oid owner) override;
 
 private:
     void describeJob(Job& job, const Call& call) const;
+    void follow(const Conduct& conduct, Job& job) const;
     void addSteps(Job& job, const Call& call, Plan::Storage& storage) const;
     Task<Failure> derive(Call& call);
-    Task<Error> explain(const Call& call, const Ending& ending, ResultWriter::Refusal refusal);
+    Task<Error> explain(const Call& call, const Ending& ending, bool shapeChanged);
+
+    // In query.cpp.
+    Task<> runFor(const Query& query, Job& job);
+    Task<Ending> describe(const Query& query, Clock::time_point deadline, TypeStore& types, Result& result);
 
     // In sign_in.cpp.
     Task<Outcome> signIn(Call& call);

@@ -61,9 +61,7 @@ Task<Outcome> CallSession::signIn(Call& call) {
     if (job.ending.kind != Ending::Kind::done) {
         // A routine may refuse by raising an error.
         if (job.ending.error.raised) gate.authority.throttle.failed(attempt, Clock::now());
-        const bool reshaped = job.ending.kind == Ending::Kind::refused;
-        const auto refusal = reshaped ? ResultWriter::Refusal::shapeChanged : ResultWriter::Refusal::none;
-        outcome.failure = co_await explain(call, job.ending, refusal);
+        outcome.failure = co_await explain(call, job.ending, job.ending.kind == Ending::Kind::refused);
         co_return outcome;
     }
 

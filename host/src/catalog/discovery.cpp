@@ -6,6 +6,7 @@
 #include <howdah/json.hpp>
 #include <howdah/text.hpp>
 
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -13,12 +14,13 @@
 namespace howdah::host {
 namespace {
 
+constexpr auto trustedQuery = R"(
+select r.oid from pg_roles r, pg_database db
+where db.datname = current_database()
+  and (r.rolsuper or r.oid = db.datdba or r.rolname = 'pg_database_owner' or r.rolname = any ($1::name[])
+       or pg_has_role(r.oid, current_user, 'member')))";
+
 constexpr auto routinesQuery = R"(
-with trusted as materialized (
-    select r.oid from pg_roles r, pg_database db
-    where db.datname = current_database()
-      and (r.rolsuper or r.oid = db.datdba or r.rolname = 'pg_database_owner' or r.rolname = any ($1::name[])
-           or pg_has_role(r.oid, current_user, 'member')))
 select p.oid, p.oid::regprocedure, n.nspname, p.proname, d.description, p.prokind, p.provolatile, p.proisstrict,
        p.proretset, p.prorettype, p.pronargdefaults,
        array_to_string(coalesce(p.proallargtypes, p.proargtypes::oid[]), ' '),
@@ -26,7 +28,7 @@ select p.oid, p.oid::regprocedure, n.nspname, p.proname, d.description, p.prokin
        case when p.pronargdefaults > 0 and (p.provariadic <> 0 or p.proargnames is null or '' = any (p.proargnames))
             then to_json(array(select pg_get_function_arg_default(p.oid, i)
                                from generate_series(1, coalesce(cardinality(p.proallargtypes), p.pronargs)) i)) end,
-       case when p.proowner not in (select oid from trusted) then pg_get_userbyid(p.proowner) end,
+       case when p.proowner <> all ($1::oid[]) then pg_get_userbyid(p.proowner) end,
        p.prolang in (select oid from pg_language where lanname in ('c', 'internal')),
        has_function_privilege(p.oid, 'execute') and has_schema_privilege(n.oid, 'usage')
 from pg_description d
@@ -121,12 +123,20 @@ PgFunction readFunction(const PGresult* rows, int row) {
 
 }  // namespace
 
-std::vector<Draft> discoverRoutines(BlockingConnection& database, TypeStore& types, const DiscoveryFilter& filter) {
-    const std::vector<Literal> owners(filter.trustedOwners.begin(), filter.trustedOwners.end());
-    const auto rows = database.query(routinesQuery, {arrayLiteral(owners)});
+std::set<Oid> readTrustedOwners(BlockingConnection& database, const DiscoveryFilter& filter) {
+    const std::vector<Literal> named(filter.trustedOwners.begin(), filter.trustedOwners.end());
+    const auto rows = database.query(trustedQuery, {arrayLiteral(named)});
+    std::set<Oid> owners;
+    for (int row = 0; row < PQntuples(rows.get()); ++row) owners.insert(parseOid(cell(rows.get(), row, 0)));
+    return owners;
+}
+
+std::vector<Draft> discoverRoutines(BlockingConnection& database, TypeStore& types, const DiscoveryFilter& filter,
+                                    const std::set<Oid>& trustedOwners) {
+    const auto rows = database.query(routinesQuery, {fmt::format("{{{}}}", fmt::join(trustedOwners, ","))});
 
     std::vector<PgFunction> functions;
-    std::vector<Oid> used;
+    auto used = commonTypes();
     for (int row = 0; row < PQntuples(rows.get()); ++row) {
         const char* schema = PQgetvalue(rows.get(), row, schemaAt);
         if (matchesAny(filter.excludedSchemas, schema)) continue;
@@ -135,7 +145,7 @@ std::vector<Draft> discoverRoutines(BlockingConnection& database, TypeStore& typ
         used.push_back(function.resultType);
         for (const auto& argument : function.arguments) used.push_back(argument.type);
     }
-    types.load(database, std::move(used));
+    types.load(database, used);
 
     std::vector<Draft> drafts;
     drafts.reserve(functions.size());

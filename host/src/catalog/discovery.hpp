@@ -4,6 +4,7 @@
 #include "comments/draft.hpp"
 #include "db/blocking.hpp"
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,12 @@ struct DiscoveryFilter {
     std::vector<std::string> trustedOwners;
 };
 
+/// A comment makes code run with the pool's rights, so only what these roles own counts.
+std::set<Oid> readTrustedOwners(BlockingConnection& database, const DiscoveryFilter& filter);
+
 /// The functions and procedures that have a comment.
-std::vector<Draft> discoverRoutines(BlockingConnection& database, TypeStore& types, const DiscoveryFilter& filter);
+std::vector<Draft> discoverRoutines(BlockingConnection& database, TypeStore& types, const DiscoveryFilter& filter,
+                                    const std::set<Oid>& trustedOwners);
 
 /// Changes whenever something that a catalog is made from has, and costs little to ask for again and again.
 class SchemaVersion {

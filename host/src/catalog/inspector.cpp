@@ -11,19 +11,24 @@ bool failed(const PgResult& result) {
     return PQresultStatus(result.get()) == PGRES_FATAL_ERROR;
 }
 
-Descriptions::Shape shapeOf(const PGresult* result) {
+}  // namespace
+
+Descriptions::Shape shapeOf(const PGresult* description) {
     Descriptions::Shape shape;
-    for (int i = 0; i < PQnparams(result); ++i) shape.types.push_back(PQparamtype(result, i));
-    for (int i = 0; i < PQnfields(result); ++i) {
-        shape.types.push_back(PQftype(result, i));
-        shape.columnNames.emplace_back(PQfname(result, i));
+    for (int i = 0; i < PQnparams(description); ++i) shape.types.push_back(PQparamtype(description, i));
+    for (int i = 0; i < PQnfields(description); ++i) {
+        shape.types.push_back(PQftype(description, i));
+        shape.columnNames.emplace_back(PQfname(description, i));
     }
     return shape;
 }
 
-}  // namespace
-
 Description DatabaseInspector::describe(const std::string& sql, std::span<const Oid> parameterTypes) {
+    // Even to describe a statement, PostgreSQL may run a domain's checks, which are somebody's code.
+    if (database_.catalogOnly()) {
+        return {Description::Refusal{"42501", "the supervisor's own user does not read SQL",
+                                     "Give [database] url a user."}};
+    }
     const auto key = fmt::format("{} {}", fmt::join(parameterTypes, ","), sql);
     const auto result = database_.describe(sql, parameterTypes);
     if (failed(result)) {
@@ -69,8 +74,9 @@ bool DatabaseInspector::hasVolatileOverload(const std::string& function) {
 }
 
 std::optional<std::string> DatabaseInspector::objection(const Type& type, const std::string& literal) {
-    // A domain's checks are someone's code, which loading a catalog must not run.
-    if (type.kind == Type::Kind::array || type.kind == Type::Kind::composite) return std::nullopt;
+    // A domain's checks are somebody's code, which loading a catalog must not run.
+    if (type.kind == Type::Kind::array || type.kind == Type::Kind::composite || database_.catalogOnly())
+        return std::nullopt;
     const auto result = database_.attempt("select $1", std::array{type.baseOid}, {literal});
     return failed(result) ? std::optional(ServerMessage(result.get()).text) : std::nullopt;
 }

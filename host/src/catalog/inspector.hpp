@@ -21,6 +21,8 @@ struct Descriptions {
     bool provisional = false;
 };
 
+Descriptions::Shape shapeOf(const PGresult* description);
+
 /// Answers the questions of one load.
 class DatabaseInspector final : public Inspector {
 public:

@@ -29,7 +29,7 @@ void readErrorPolicies(Settings& settings, Defaults& defaults) {
 
 std::vector<Draft> collectDrafts(BlockingConnection& database, const CatalogSettings& settings,
                                  const Extensions& extensions, Snapshot& snapshot) {
-    auto drafts = discoverRoutines(database, snapshot.types, settings.filter);
+    auto drafts = discoverRoutines(database, snapshot.types, settings.filter, snapshot.trustedOwners);
     for (const auto& source : extensions.sources) {
         for (auto& candidate : source->list(snapshot.report)) drafts.push_back({std::move(candidate)});
     }
@@ -79,6 +79,8 @@ std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, const
                                              const Extensions& extensions, const Snapshot* earlier) {
     auto snapshot = std::make_shared<Snapshot>(settings.bigNumbersAsStrings);
     snapshot->databaseName = database.databaseName();
+    snapshot->trustedOwners = readTrustedOwners(database, settings.filter);
+    snapshot->timeout = settings.defaults.timeout;
     DatabaseInspector inspector(database, snapshot->types, snapshot->descriptions,
                                 earlier != nullptr ? &earlier->descriptions : nullptr);
     for (auto& draft : collectDrafts(database, settings, extensions, *snapshot)) {
@@ -95,6 +97,7 @@ std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, const
     }
     std::ranges::sort(snapshot->catalog.routines, {}, &Routine::place);
     snapshot->catalog.reservedPaths = extensions.reservedPaths;
+    for (const auto& source : extensions.toolSources) snapshot->catalog.toolSources.push_back(source.get());
     makeViews(extensions, *snapshot);
     std::ranges::stable_sort(snapshot->report.findings, {},
                              [](const Report::Finding& each) { return std::tie(each.place, each.line); });

@@ -8,6 +8,7 @@
 
 #include <deque>
 #include <memory>
+#include <set>
 
 namespace howdah::host {
 
@@ -16,6 +17,9 @@ struct Snapshot {
     explicit Snapshot(bool bigNumbersAsStrings) : types(bigNumbersAsStrings) {}
 
     std::string databaseName;
+    std::set<Oid> trustedOwners;
+    /// For a statement that states none.
+    std::chrono::microseconds timeout{};
     TypeStore types;
     Descriptions descriptions;
     std::deque<Routine> routines;

@@ -6,16 +6,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace howdah::host {
-namespace {
 
-using Kind = Type::Kind;
-
-constexpr Oid bigintOid = 20;
-constexpr Oid numericOid = 1700;
-
-constexpr auto typesQuery = R"(
+const char* const TypeStore::query = R"(
 select t.oid, format_type(t.oid, -1), t.typtype, t.typcategory, t.typdelim, t.typbasetype,
        case when t.typlen = -1 and t.typtype <> 'd' then t.typelem else 0 end,
        t.oid >= 16384 and exists (select from pg_cast
@@ -26,6 +21,14 @@ select t.oid, format_type(t.oid, -1), t.typtype, t.typcategory, t.typdelim, t.ty
        t.typrelid
 from pg_type t
 where t.oid = any ($1::oid[]))";
+
+namespace {
+
+using Kind = Type::Kind;
+
+constexpr Oid bigintOid = 20;
+constexpr Oid numericOid = 1700;
+
 enum TypeColumn {
     oidAt,
     nameAt,
@@ -73,28 +76,42 @@ Oid parseOid(std::string_view text) {
     return static_cast<Oid>(parseCount(text).value_or(0));
 }
 
-/// The types that a type is made of.
-struct TypeStore::Links {
-    Oid base = 0;
-    Oid element = 0;
-    std::vector<Oid> fields;
-};
+std::vector<Oid> commonTypes() {
+    return {16,   17,   19,   20,   21,   23,   25,   26,   114,  700,  701,  1007,
+            1009, 1042, 1043, 1082, 1083, 1114, 1184, 1186, 1700, 2278, 2950, 3802};
+}
 
-void TypeStore::load(BlockingConnection& database, std::vector<Oid> oids) {
-    std::unordered_map<Oid, Links> pending;
-    while (true) {
-        // A type that has just been dropped keeps this placeholder until the next load.
-        std::erase_if(oids, [&](Oid oid) { return oid == 0 || !types_.emplace(oid, Type{oid, oid, "text"}).second; });
-        if (oids.empty()) break;
-        const auto rows = database.query(typesQuery, {fmt::format("{{{}}}", fmt::join(oids, ","))});
-        oids.clear();
-        for (int row = 0; row < PQntuples(rows.get()); ++row) {
-            const Links& links = pending[parseOid(cell(rows.get(), row, oidAt))] = read(rows.get(), row);
-            oids.insert(oids.end(), {links.base, links.element});
-            oids.insert(oids.end(), links.fields.begin(), links.fields.end());
-        }
+void TypeStore::load(BlockingConnection& database, const std::vector<Oid>& oids) {
+    want(oids);
+    while (const auto question = nextQuestion()) absorb(database.query(query, {*question}).get());
+}
+
+std::optional<std::string> TypeStore::nextQuestion() {
+    auto oids = std::exchange(wanted_, {});
+    // A type that has just been dropped keeps this placeholder until the next load.
+    std::erase_if(oids, [&](Oid oid) {
+        return oid == 0 || !types_.emplace(oid, Type{oid, oid, "text"}).second || borrow(oid);
+    });
+    if (!oids.empty()) return fmt::format("{{{}}}", fmt::join(oids, ","));
+    while (!unlinked_.empty()) link(unlinked_.begin()->first);
+    return std::nullopt;
+}
+
+bool TypeStore::borrow(Oid oid) {
+    if (known_ == nullptr || !known_->types_.contains(oid)) return false;
+    const Type* innermost = known_->get(oid);
+    while (innermost->element != nullptr) innermost = innermost->element;
+    if (innermost->kind == Kind::composite) return false;
+    types_[oid] = *known_->get(oid);
+    return true;
+}
+
+void TypeStore::absorb(const PGresult* rows) {
+    for (int row = 0; row < PQntuples(rows); ++row) {
+        const Links& links = unlinked_[parseOid(cell(rows, row, oidAt))] = read(rows, row);
+        want({links.base, links.element});
+        want(links.fields);
     }
-    while (!pending.empty()) link(pending.begin()->first, pending);
 }
 
 TypeStore::Links TypeStore::read(const PGresult* rows, int row) {
@@ -106,6 +123,7 @@ TypeStore::Links TypeStore::read(const PGresult* rows, int row) {
     type.quoted = bigNumbersAsStrings_ && (type.oid == bigintOid || type.oid == numericOid);
     type.castsToJson = text(castAt) == "t" && type.kind != Kind::array && type.kind != Kind::composite;
     type.relation = parseOid(text(relationAt));
+    type.fields.clear();
     type.delimiter = text(delimiterAt).front();
     for (const auto& label : jsonAt(rows, row, labelsAt).elements()) type.labels.push_back(label.string());
 
@@ -115,19 +133,19 @@ TypeStore::Links TypeStore::read(const PGresult* rows, int row) {
     for (const auto& field : fields) {
         // Fields that differ only in their underscores keep them.
         auto name = camelCase(field.key);
-        type.fields.push_back({field.key, uses[name] == 1 ? name : field.key});
+        type.fields.push_back({field.key, names_ == Names::camelCase && uses[name] == 1 ? name : field.key});
         links.fields.push_back(parseOid(field.value.string()));
     }
     return links;
 }
 
-void TypeStore::link(Oid oid, std::unordered_map<Oid, Links>& pending) {
-    const auto node = pending.extract(oid);
+void TypeStore::link(Oid oid) {
+    const auto node = unlinked_.extract(oid);
     if (!node) return;
     const Links& links = node.mapped();
     Type& type = types_.at(oid);
     const auto part = [&](Oid partOid) {
-        link(partOid, pending);
+        link(partOid);
         type.castsToJson = type.castsToJson || get(partOid)->castsToJson;
         return get(partOid);
     };

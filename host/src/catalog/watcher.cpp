@@ -1,6 +1,6 @@
 #include "catalog/watcher.hpp"
 
-#include "io/async.hpp"
+#include "io/spawn.hpp"
 
 #include <spdlog/spdlog.h>
 #include <sys/socket.h>

@@ -93,7 +93,8 @@ bool readComment(Draft& draft, const Vocabulary& vocabulary, const Defaults& def
 
     draft.routine.access.anonymous = defaults.anonymous;
     draft.routine.timeout = defaults.timeout;
-    std::stable_partition(lines.begin(), lines.end(), [](const Line& line) { return line.rule != nullptr && line.rule->early; });
+    std::stable_partition(lines.begin(), lines.end(),
+                          [](const Line& line) { return line.rule != nullptr && line.rule->early; });
     std::vector<Fault> faults;
     const auto opening =
         std::ranges::find_if(lines, [](const Line& line) { return !line.marked && isNamed(line, "allow_anonymous"); });

@@ -11,8 +11,8 @@ using Kind = Ending::Kind;
 /// A batch that takes this long is cancelled, which shows whose statement holds it up.
 constexpr Clock::duration stallLimit = 80ms;
 constexpr Clock::duration cancelLimit = 80ms;
-/// libpq holds a shared result whole. One that is not in after this many reads, a megabyte or two, must stream.
-constexpr std::size_t mostReads = 128;
+/// libpq holds a shared result whole. One that is larger than this must stream.
+constexpr std::size_t largestShared = std::size_t{1} << 20U;
 constexpr int mostStalls = 3;
 
 }  // namespace
@@ -32,8 +32,7 @@ Task<> Batch::run() {
         if (const auto reply = connection_.poll()) {
             take(*reply);
         } else if (connection_.pending()) {
-            const bool arrived = co_await connection_.wait();
-            if (arrived) ++readsForCurrent_;
+            co_await connection_.wait();
             if (!worthWaiting()) break;
         }
     }
@@ -88,7 +87,6 @@ void Batch::take(const Connection::Reply& reply) {
 
 void Batch::turnTo(std::size_t index) {
     current_ = index;
-    readsForCurrent_ = 0;
     // libpq reads no further than the next reply, so the notices that it meets from here on are this job's.
     connection_.sendNoticesTo(riders_[index] != nullptr ? &riders_[index]->job.sink : nullptr);
 }
@@ -105,7 +103,7 @@ void Batch::fail(const Connection::Reply& reply, Rider& rider) {
 
 bool Batch::worthWaiting() {
     const auto now = Clock::now();
-    if (readsForCurrent_ > mostReads) {
+    if (connection_.bytesOfReply() > largestShared) {
         evict(current_);
         connection_.cancel();
         return false;

@@ -2,7 +2,8 @@
 
 #include "db/job.hpp"
 #include "db/pool.hpp"
-#include "io/signal.hpp"
+
+#include <howdah/signal.hpp>
 
 #include <functional>
 #include <vector>
@@ -53,7 +54,6 @@ private:
     Clock::time_point cancelledAt_ = never;
     /// The first rider whose results are not all in.
     std::size_t current_ = 0;
-    std::size_t readsForCurrent_ = 0;
     bool sawError_ = false;
 };
 

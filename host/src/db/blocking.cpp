@@ -12,7 +12,8 @@ bool isPassing(const ServerMessage& error) {
 
 }  // namespace
 
-BlockingConnection::BlockingConnection(const Target& target) : handle_(target.connect()) {
+BlockingConnection::BlockingConnection(const Target& target)
+    : handle_(target.connect()), catalogOnly_(target.catalogOnly()) {
     PQsetNoticeReceiver(
         handle_.get(), [](void*, const PGresult*) {}, nullptr);
     checked(PQexec(handle_.get(), "set jit = off; set statement_timeout = '30s'"), false);
@@ -21,6 +22,11 @@ BlockingConnection::BlockingConnection(const Target& target) : handle_(target.co
 PgResult BlockingConnection::query(const std::string& sql, const std::vector<std::string>& values, Path path) {
     use(path);
     return checked(execute(sql, {}, values).release(), false);
+}
+
+PgResult BlockingConnection::script(const std::string& sql) {
+    use(Path::catalogOnly);
+    return checked(PQexec(handle_.get(), sql.c_str()), false);
 }
 
 PgResult BlockingConnection::attempt(const std::string& sql, std::span<const Oid> types,
@@ -38,6 +44,7 @@ PgResult BlockingConnection::describe(const std::string& sql, std::span<const Oi
 }
 
 void BlockingConnection::use(Path path) {
+    if (catalogOnly_) path = Path::catalogOnly;
     if (path == path_) return;
     // Describing a statement takes its tables' locks, and a migration must not hold up the rest of the catalog.
     const char* sql = path == Path::usual ? "reset search_path; set lock_timeout = '20ms'"

@@ -21,12 +21,15 @@ public:
     explicit BlockingConnection(const Target& target);
 
     PgResult query(const std::string& sql, const std::vector<std::string>& values = {}, Path path = Path::catalogOnly);
+    /// Any number of statements. Gives the last one's result.
+    PgResult script(const std::string& sql);
     /// For a statement that may be wrong: an error that is the statement's own is returned, not thrown.
     PgResult attempt(const std::string& sql, std::span<const Oid> types, const std::vector<std::string>& values);
     /// The same, but the statement is only described.
     PgResult describe(const std::string& sql, std::span<const Oid> types);
 
     std::string databaseName() const { return PQdb(handle_.get()); }
+    bool catalogOnly() const { return catalogOnly_; }
     int socket() const { return PQsocket(handle_.get()); }
 
 private:
@@ -35,6 +38,7 @@ private:
     static PgResult checked(PGresult* raw, bool ownErrorsPass);
 
     PgConnection handle_;
+    bool catalogOnly_;
     std::optional<Path> path_;
 };
 

@@ -1,8 +1,9 @@
 #include "db/connection.hpp"
 
-#include "io/signal.hpp"
+#include <howdah/signal.hpp>
 
 #include <openssl/ssl.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -117,6 +118,11 @@ const std::string& Connection::prepare(const Statement& statement, Tag tag, std:
     return name;
 }
 
+void Connection::describe(const Statement& statement, Tag tag) {
+    expect(PQsendPrepare(handle_.get(), "", statement.text.c_str(), 0, nullptr), {tag, Key()});
+    expect(PQsendDescribePrepared(handle_.get(), ""), {tag});
+}
+
 void Connection::sync() {
     expect(PQpipelineSync(handle_.get()), {{Tag::Part::sync}});
     lastSync_ = Clock::now();
@@ -147,6 +153,7 @@ std::optional<Connection::Reply> Connection::poll() {
 }
 
 std::optional<Connection::Reply> Connection::sort(PgResult result) {
+    readsOfReply_ = bytesOfReply_ = 0;
     const Expected& head = expected_.front();
     const auto status = PQresultStatus(result.get());
     if (head.preparing && status != PGRES_COMMAND_OK) prepared_.erase(*head.preparing);
@@ -172,16 +179,19 @@ std::optional<Connection::Reply> Connection::sort(PgResult result) {
     }
 }
 
-Task<bool> Connection::wait() {
+Task<> Connection::wait() {
     const int unsent = PQflush(handle_.get());
     // While it sends, libpq may read as well, and then the socket has nothing more to announce.
-    if (unsent >= 0 && PQisBusy(handle_.get()) == 0) co_return true;
+    if (unsent >= 0 && PQisBusy(handle_.get()) == 0) co_return;
     // Nor does it announce what TLS has decrypted already.
     const auto* tls = static_cast<const SSL*>(PQsslStruct(handle_.get(), "OpenSSL"));
     socket_->readable = tls != nullptr && SSL_pending(tls) > 0;
     if (unsent >= 0 && !socket_->readable) co_await socket_->wait(unsent == 1);
+    // libpq does not say how much it holds. Asking the socket costs a system call, so small replies are spared it.
+    int available = 0;
+    if (socket_->readable && ++readsOfReply_ > 1) ioctl(PQsocket(handle_.get()), FIONREAD, &available);
+    bytesOfReply_ += static_cast<std::size_t>(available);
     broken_ = broken_ || unsent < 0 || (socket_->readable && PQconsumeInput(handle_.get()) != 1);
-    co_return socket_->readable;
 }
 
 void Connection::cancel() {

@@ -3,7 +3,7 @@
 #include "db/job.hpp"
 #include "db/libpq.hpp"
 #include "db/statement.hpp"
-#include "io/async.hpp"
+#include "io/spawn.hpp"
 
 #include <deque>
 #include <map>
@@ -50,6 +50,7 @@ public:
 
     void send(const Statement& statement, Tag tag, std::span<const char* const> values = {},
               std::string_view role = {});
+    void describe(const Statement& statement, Tag tag);
     /// Ends what was sent so far. An error skips everything up to here.
     void sync();
 
@@ -57,8 +58,11 @@ public:
     bool pending() const { return !expected_.empty() && !broken_; }
     /// The next reply, if it has arrived. Skipped statements and syncs have none.
     std::optional<Reply> poll();
-    /// Returns when there is more input, or after a tick. True if there is.
-    Task<bool> wait();
+    /// Returns when there is more input, or after a tick.
+    Task<> wait();
+    /// What the next reply is for, and roughly how much of it libpq has read.
+    const Tag& awaited() const { return expected_.front().tag; }
+    std::size_t bytesOfReply() const { return bytesOfReply_; }
     /// Where notices go. Null drops them.
     void sendNoticesTo(RowSink* sink) { noticeSink_ = sink; }
 
@@ -110,6 +114,8 @@ private:
     std::deque<Expected> expected_;
     std::map<Key, Prepared> prepared_;
     std::size_t preparations_ = 0;
+    std::size_t readsOfReply_ = 0;
+    std::size_t bytesOfReply_ = 0;
     /// Each cancel request's thread holds a copy.
     std::shared_ptr<PGcancel> cancels_;
     RowSink* noticeSink_ = nullptr;

@@ -140,6 +140,12 @@ private:
     bool worthWaiting() {
         const auto now = Clock::now();
         if (const auto why = job_.overdue(now); why && !stopped_) stop(*why);
+        // libpq would hold the whole row, however large, so only closing the connection stops it.
+        const auto& awaited = connection_.awaited();
+        if (awaited.part == Part::step && !job_.sink.awaits(awaited.step, connection_.bytesOfReply())) {
+            stop(Kind::refused);
+            return false;
+        }
         if (!stopped_) return true;
         if (now >= nextCancel_) {
             connection_.cancel();

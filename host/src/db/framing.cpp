@@ -48,7 +48,11 @@ void prelude(Connection& connection, const Job& job, std::size_t index) {
 void sendSteps(Connection& connection, const Job& job, std::size_t index, bool rowByRow) {
     for (std::size_t step = 0; step < job.steps.size(); ++step) {
         const Command& command = job.steps[step];
-        connection.send(*command.statement, {Part::step, index, step, rowByRow}, command.values, job.role);
+        if (job.describeOnly) {
+            connection.describe(*command.statement, {Part::step, index, step});
+        } else {
+            connection.send(*command.statement, {Part::step, index, step, rowByRow}, command.values, job.role);
+        }
     }
 }
 

@@ -23,6 +23,8 @@ public:
     virtual void notice(const ServerMessage& /*message*/) {}
     /// Forgets everything, so that the job can run again. False if some of it has been passed on.
     virtual bool restart() = 0;
+    /// Whether it wants a row that is this large already, and not all in. False stops the job.
+    virtual bool awaits(std::size_t /*step*/, std::size_t /*bytes*/) { return true; }
     /// Whether drain() should be awaited before it is given more.
     virtual bool full() const { return false; }
     /// False if nobody is left to take the output.
@@ -72,6 +74,8 @@ struct Job {
 
     std::vector<Command> steps;
     Transaction transaction = Transaction::readOnly;
+    /// The sink gets each step's description, and nothing runs.
+    bool describeOnly = false;
     /// Instead of a plain BEGIN.
     const Statement* begin = nullptr;
     /// If set, it runs before the steps, and fails if they should not.

@@ -1,6 +1,6 @@
 #include "db/pool.hpp"
 
-#include "io/signal.hpp"
+#include <howdah/signal.hpp>
 
 #include <spdlog/spdlog.h>
 

@@ -2,7 +2,7 @@
 
 #include "db/connection.hpp"
 #include "db/target.hpp"
-#include "io/async.hpp"
+#include "io/spawn.hpp"
 
 #include <deque>
 #include <functional>

@@ -25,10 +25,17 @@ void addMissing(std::map<std::string, std::string>& options, const Options& from
 
 }  // namespace
 
-Target::Target(const std::string& url) {
+Target::Target(const std::string& url, const std::string& supervisor) {
     const Options parsed(PQconninfoParse(url.c_str(), nullptr));
     if (!parsed) throw std::invalid_argument("not a connection string");
     addMissing(options_, parsed);
+    if (!supervisor.empty()) {
+        std::map<std::string, std::string> own;
+        addMissing(own, Options(PQconninfoParse(supervisor.c_str(), nullptr)));
+        std::erase_if(options_, [](const auto& option) { return option.second.empty(); });
+        options_.insert(own.begin(), own.end());
+        catalogOnly_ = options_["user"] == own["user"];
+    }
     const Options environment(PQconndefaults());
     addMissing(options_, environment, "options");
     addMissing(options_, environment, "connect_timeout");

@@ -18,7 +18,11 @@ struct DatabaseError : std::runtime_error {
 class Target {
 public:
     /// Takes any libpq connection string or URI. Throws std::invalid_argument, which never repeats the text.
-    explicit Target(const std::string& url);
+    /// `supervisor` is the connection string of the PostgreSQL that has started this process, if one has.
+    explicit Target(const std::string& url, const std::string& supervisor = {});
+
+    /// It connects as PostgreSQL's own user, who must read pg_catalog and do nothing else.
+    bool catalogOnly() const { return catalogOnly_; }
 
     /// The same server, with nothing left that could prove who the pool is. Neither name nor password may be empty.
     Target as(const std::string& user, const std::string& password, const std::string& database) const;
@@ -35,6 +39,7 @@ public:
 
 private:
     std::map<std::string, std::string> options_;
+    bool catalogOnly_ = false;
     std::shared_ptr<std::atomic<Clock::time_point>> outdatedAt_ = std::make_shared<std::atomic<Clock::time_point>>();
 };
 

@@ -2,7 +2,8 @@
 
 #include "http/tls.hpp"
 #include "io/clock.hpp"
-#include "io/signal.hpp"
+
+#include <howdah/signal.hpp>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>

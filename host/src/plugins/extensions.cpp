@@ -1,8 +1,40 @@
 #include "plugins/extensions.hpp"
 
+#include "io/clock.hpp"
+
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
+#include <mutex>
+#include <unordered_set>
 
 namespace howdah::host {
+namespace {
+
+class PluginLog final : public Log {
+public:
+    void warn(std::string_view text) override {
+        constexpr std::size_t mostAMinute = 1000;
+        const std::lock_guard lock(mutex_);
+        if (Clock::now() - since_ > 1min) {
+            since_ = Clock::now();
+            said_.clear();
+        }
+        if (said_.size() < mostAMinute && said_.insert(TextHash()(text)).second) spdlog::warn("{}", text);
+    }
+
+private:
+    std::mutex mutex_;
+    Clock::time_point since_;
+    std::unordered_set<std::size_t> said_;
+};
+
+}  // namespace
+
+Log& Extensions::log() {
+    static PluginLog log;
+    return log;
+}
 
 Extensions::Extensions(Settings& settings)
     : vocabulary(settings.list("annotations.ignore", Vocabulary::usuallyIgnored)), settings_(settings) {}

@@ -2,6 +2,7 @@
 
 #include "comments/vocabulary.hpp"
 
+#include <howdah/command.hpp>
 #include <howdah/plugin.hpp>
 #include <howdah/source.hpp>
 #include <howdah/surface.hpp>
@@ -17,13 +18,18 @@ public:
     explicit Extensions(Settings& settings);
 
     Settings& settings() override { return settings_; }
+    Log& log() override;
     void addKeyword(Keyword keyword) override { vocabulary.claim({std::move(keyword)}); }
     void addSource(std::unique_ptr<RoutineSource> source) override { sources.push_back(std::move(source)); }
     void addSurface(std::unique_ptr<Surface> surface) override;
+    void addTools(std::unique_ptr<ToolSource> source) override { toolSources.push_back(std::move(source)); }
+    void addCommand(Subcommand command) override { commands.push_back(std::move(command)); }
 
     Vocabulary vocabulary;
     std::vector<std::unique_ptr<RoutineSource>> sources;
     std::vector<std::unique_ptr<Surface>> surfaces;
+    std::vector<std::unique_ptr<ToolSource>> toolSources;
+    std::vector<Subcommand> commands;
     std::vector<std::string> reservedPaths{"/health", "/ready"};
 
 private:

@@ -32,6 +32,28 @@ struct Argument {
     Literal text;
 };
 
+/// What a routine has raised short of an error.
+struct Notice {
+    /// DEBUG, LOG, INFO, NOTICE or WARNING.
+    std::string severity;
+    std::string text;
+    std::string detail;
+    std::string hint;
+    std::string sqlState;
+    /// It comes from RAISE, so an author wrote it.
+    bool raised = false;
+};
+
+/// How a surface wants a statement to be run.
+struct Conduct {
+    /// Stop it if the client hangs up.
+    bool cancelOnDisconnect = true;
+    /// A stop request, from any thread, cancels it.
+    std::stop_token stop;
+    /// It is stopped if it would hold more of its result than this.
+    std::size_t maxResultSize = std::numeric_limits<std::size_t>::max();
+};
+
 /// One call of one routine, from whichever surface. It lives in the coroutine that awaits it.
 struct Call {
     Call(const Routine& called, std::string& result) : routine(called), output(result) {}
@@ -42,18 +64,13 @@ struct Call {
     std::span<const std::string> parameterNames;
     /// Write Content::text and Content::bytes as they are, rather than as JSON.
     bool plain = false;
-    /// Stop the statement if the client hangs up.
-    bool cancelOnDisconnect = true;
-    /// A stop request, from any thread, cancels the statement.
-    std::stop_token stop;
+    Conduct conduct;
 
     /// The result is appended to this. After a failure, what was appended means nothing.
     std::string& output;
     /// If set, it is awaited whenever `output` has grown large, and must send and empty it. False abandons the call.
     /// The end of a result is never drained: it is in `output` once the call has succeeded.
     std::function<Task<bool>()> drain;
-    /// A call that would hold more of its result than this is stopped.
-    std::size_t maxResultSize = std::numeric_limits<std::size_t>::max();
 
     /// Set by the host before any output: each parameter's value, unless it was left to its SQL default.
     std::vector<std::optional<Literal>> values;
@@ -76,6 +93,24 @@ struct Outcome {
     std::string_view mediaType;
 };
 
+/// One statement that is not a routine. It runs with the timeout of a routine that states none.
+struct Query {
+    std::string sql;
+    /// For $1, $2 and so on.
+    std::vector<Literal> values;
+    Transaction transaction = Transaction::readOnly;
+    Conduct conduct;
+    /// Run it with the pool's rights rather than on the caller's own connection. Never for a caller's own SQL.
+    bool asServer = false;
+
+    /// Set by the host: a JSON array of objects, with SQL's own names as keys. Empty if there are no columns.
+    std::string rows;
+    /// Such as `UPDATE 3`.
+    std::string commandTag;
+    /// The first hundred.
+    std::vector<Notice> notices;
+};
+
 /// One request's way to the database: the only call path, so that no surface can skip a check.
 /// Thread: the request's event loop. Lifetime: the request. One operation at a time.
 class Session {
@@ -95,6 +130,10 @@ public:
     /// Admits, binds and runs. Success means that any write has committed.
     /// A write is sent again only if it is known to have rolled back.
     virtual Task<Outcome> execute(Call& call) = 0;
+    /// Only for a caller with a PostgreSQL login, unless it runs as the server.
+    virtual Task<Failure> query(Query& query) = 0;
+    /// Whether what this role owns counts.
+    virtual Task<bool> trusts(Oid owner) = 0;
 
 protected:
     ~Session() = default;

@@ -18,6 +18,8 @@ struct Error {
     std::string sqlState;
     /// PostgreSQL's DETAIL.
     std::string detail;
+    /// Where in a statement of the caller's own, in characters from 1. Zero if nowhere.
+    std::size_t position = 0;
     /// The id under which the log has what the caller may not see.
     std::string reference;
     /// What the routine warned of before it failed.
@@ -30,6 +32,9 @@ struct Error {
 
 /// Nothing on success.
 using Failure = std::optional<Error>;
+
+/// For a result that is larger than `cap` bytes.
+Error resultTooLarge(std::size_t cap);
 
 /// The error as an RFC 9457 problem document.
 std::string problemDocument(const Error& error);

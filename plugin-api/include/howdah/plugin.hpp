@@ -1,6 +1,7 @@
 #pragma once
 
 #include <howdah/annotation.hpp>
+#include <howdah/log.hpp>
 #include <howdah/settings.hpp>
 #include <howdah/version.hpp>
 
@@ -10,17 +11,22 @@ namespace howdah {
 
 class RoutineSource;
 class Surface;
+class ToolSource;
+struct Subcommand;
 
 /// The extension points. The host owns what it is given, and destroys it after the last request has ended.
 /// Thread: the main one. Lifetime: the plugin's start function.
 class Registry {
 public:
     virtual Settings& settings() = 0;
+    virtual Log& log() = 0;
     /// Throws StartupError if one of its names is taken.
     virtual void addKeyword(Keyword keyword) = 0;
     virtual void addSource(std::unique_ptr<RoutineSource> source) = 0;
     /// Throws StartupError if one of its paths is taken.
     virtual void addSurface(std::unique_ptr<Surface> surface) = 0;
+    virtual void addTools(std::unique_ptr<ToolSource> source) = 0;
+    virtual void addCommand(Subcommand command) = 0;
 
 protected:
     ~Registry() = default;

@@ -4,6 +4,7 @@
 #include <howdah/http.hpp>
 #include <howdah/report.hpp>
 #include <howdah/task.hpp>
+#include <howdah/tools.hpp>
 
 #include <memory>
 #include <string>
@@ -41,6 +42,7 @@ struct Catalog {
     std::vector<const Routine*> routines;
     /// The paths that the host and the surfaces have claimed.
     std::vector<std::string> reservedPaths;
+    std::vector<const ToolSource*> toolSources;
 };
 
 /// A line of `howdah check`.

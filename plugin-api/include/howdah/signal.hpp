@@ -6,7 +6,7 @@
 
 #include <optional>
 
-namespace howdah::host {
+namespace howdah {
 
 /// Wakes one coroutine of the same event loop. A notification with no waiter is lost, so wait in a loop on a condition.
 class Signal {
@@ -31,4 +31,4 @@ private:
     std::optional<Handler> waiter_;
 };
 
-}  // namespace howdah::host
+}  // namespace howdah

@@ -1,0 +1,356 @@
+-- The tool catalog, format 1. It runs in one transaction, with only pg_catalog on the search path.
+
+create schema if not exists howdah;
+comment on schema howdah is 'The tool catalog of Howdah.';
+
+create table howdah.format (version int not null);
+insert into howdah.format values (1);
+
+-- One sequence orders every registration, as the first of two tools with one name is the one that counts.
+create sequence howdah.registration;
+
+create table howdah.sql_tool_registry (
+    name text primary key,
+    rank bigint not null default nextval('howdah.registration'),
+    description text not null,
+    sql_statement text not null,
+    -- The statement, with each placeholder reading its value from the jsonb parameter $1.
+    bound_statement text not null,
+    params jsonb not null,
+    input_schema jsonb not null,
+    read_only boolean not null,
+    registered_by name not null default session_user
+);
+
+create table howdah.mcp_registry (
+    name text primary key,
+    rank bigint not null default nextval('howdah.registration'),
+    url text not null,
+    headers jsonb not null,
+    headers_env jsonb not null,
+    tool_filter text[],
+    registered_by name not null default session_user,
+    -- Howdah fetches the list while these two differ.
+    requested bigint not null default 1,
+    fetched bigint not null default 0,
+    tried_at timestamptz,
+    last_error text,
+    tools jsonb not null default '[]'
+);
+
+-- With no policy, this keeps the headers from pg_read_all_data and from any default privileges too.
+alter table howdah.mcp_registry enable row level security;
+
+create view howdah.entries as
+select rank, 0::bigint as position, name, description, 'sql_tool' as tool_type, params, read_only, input_schema,
+       bound_statement, null as import
+from howdah.sql_tool_registry
+union all
+select r.rank, t.position, t.tool ->> 'name', coalesce(t.tool ->> 'description', t.tool ->> 'name'), 'mcp_tool',
+       t.tool -> 'inputSchema', false, t.tool -> 'inputSchema', null, r.name
+from howdah.mcp_registry r, jsonb_array_elements(r.tools) with ordinality t (tool, position);
+
+create view howdah.tools as
+select name, description, tool_type, params, read_only from howdah.entries order by rank, position;
+
+-- Listing and running
+
+create function howdah.get_mcp_tools() returns table (name text, description text, input_schema jsonb)
+language sql stable security definer set search_path = pg_catalog, pg_temp as $$
+    select name, description, input_schema from howdah.entries order by rank, position
+$$;
+
+create function howdah.find_tool(
+    name text, out input_schema jsonb, out bound_statement text, out read_only boolean, out import text)
+language sql stable security definer set search_path = pg_catalog, pg_temp as $$
+    select input_schema, bound_statement, read_only, import from howdah.entries e where e.name = $1
+    order by rank, position limit 1
+$$;
+
+create function howdah.run_statement(statement text, arguments jsonb) returns jsonb
+language plpgsql as $$
+declare
+    cap constant bigint := nullif(current_setting('request.max_result_size', true), '');
+    result refcursor;
+    one record;
+    items jsonb[] := '{}';
+    size bigint := 0;
+begin
+    begin
+        open result no scroll for execute statement using arguments;
+    exception when invalid_cursor_definition then
+        result := null;
+    end;
+    if result is null then
+        execute statement using arguments;
+        get diagnostics size = row_count;
+        return jsonb_build_object('rows_affected', size);
+    end if;
+    loop
+        fetch result into one;
+        exit when not found;
+        items := array_append(items, to_jsonb(one));
+        size := size + octet_length(to_json(one)::text) + 1;
+        if size > cap then
+            raise 'The result is larger than the cap of % bytes.', cap using errcode = '54H00';
+        end if;
+    end loop;
+    close result;
+    return to_jsonb(items);
+end $$;
+
+-- It runs with the rights of whoever calls it.
+create function howdah.run_tool(name text, arguments jsonb default '{}') returns jsonb
+language plpgsql as $$
+declare
+    tool record;
+    declared text[];
+    odd text;
+    result jsonb;
+begin
+    select * into tool from howdah.find_tool(name);
+    if tool.import is not null then
+        raise 'The tool "%" is on another server, and SQL makes no HTTP calls.', name
+            using errcode = 'feature_not_supported', hint = 'Call it through Howdah''s MCP endpoint.';
+    elsif tool.bound_statement is null then
+        raise 'There is no tool "%".', name using errcode = 'undefined_object';
+    end if;
+
+    declared := array(select jsonb_object_keys(tool.input_schema -> 'properties'));
+    odd := coalesce(
+        (select format('"%s" is unknown', min(k)) from jsonb_object_keys(arguments) k where k <> all (declared) having count(*) > 0),
+        (select format('"%s" is missing', min(k)) from unnest(declared) k where arguments -> k is null having count(*) > 0));
+    if odd is not null then
+        raise 'Parameter %.', odd using errcode = 'invalid_parameter_value',
+            hint = format('The parameters are: %s.', coalesce(nullif(array_to_string(declared, ', '), ''), 'none'));
+    end if;
+    if not tool.read_only then
+        return howdah.run_statement(tool.bound_statement, arguments);
+    end if;
+
+    -- Rolling this block back is the one way out of READ ONLY, and undoes any setting as well.
+    begin
+        set local transaction_read_only = on;
+        result := howdah.run_statement(tool.bound_statement, arguments);
+        raise sqlstate 'P0H00';
+    exception when sqlstate 'P0H00' then
+        return result;
+    end;
+end $$;
+
+-- Registering
+
+create function howdah.tool_param(name text, type text, description text default null) returns jsonb
+language sql immutable return jsonb_build_object('name', name, 'type', type, 'description', description);
+
+create function howdah.tool_params(variadic params jsonb[] default '{}') returns jsonb
+language sql stable return to_jsonb(params);
+
+create function howdah.schema_of(type_id oid) returns jsonb
+language plpgsql stable set search_path = pg_catalog, pg_temp as $$
+declare
+    t pg_type := (select p from pg_type p where p.oid = type_id);
+begin
+    return case
+        when t.typtype = 'd' then howdah.schema_of(t.typbasetype)
+        when t.typcategory = 'A' then jsonb_build_object('type', 'array', 'items', howdah.schema_of(t.typelem))
+        when t.typtype = 'e' then jsonb_build_object('type', 'string', 'enum', array(
+            select enumlabel from pg_enum where enumtypid = type_id order by enumsortorder))
+        when t.typtype = 'c' or type_id in ('json'::regtype, 'jsonb'::regtype) then '{"type": "object", "properties": {}}'
+        when type_id in ('int2'::regtype, 'int4'::regtype, 'int8'::regtype) then '{"type": "integer"}'
+        when type_id in ('numeric'::regtype, 'float4'::regtype, 'float8'::regtype) then '{"type": "number"}'
+        when t.typcategory = 'B' then '{"type": "boolean"}'
+        else '{"type": "string"}'::jsonb
+    end;
+end $$;
+
+-- SQL that reads one argument from $1, as the given type. The cast keeps ANY from seeing a subquery.
+create function howdah.reader_of(name text, type_id oid) returns text
+language sql stable set search_path = pg_catalog, pg_temp as $$
+    select format(case when howdah.schema_of(type_id) ->> 'type' in ('array', 'object')
+                       then '((select %1$I from pg_catalog.jsonb_to_record($1) as a (%1$I %2$s))::%2$s)'
+                       else '(pg_catalog.jsonb_object_field_text($1, %1$L)::%2$s)' end,
+                  name, format_type(type_id, -1))
+$$;
+
+-- It runs with its owner's rights, so it only reads the statement: planning it could run the registrant's code.
+create function howdah.create_sql_tool(
+    name text, description text, sql_statement text, params jsonb default '[]', read_only boolean default true)
+returns text
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $body$
+declare
+    -- Strings, quoted names and comments are one token each, so that nothing inside them counts.
+    tokens constant text[] := array(select m[1] from regexp_matches(sql_statement, $re$(?x)(
+        [eE]'(?:[^'\\]|\\.|'')*' | '[^']*' | "[^"]*" | \$\$(?:[^$]|\$[^$])*\$\$ | --[^\n]* | /\*(?:[^*]|\*+[^*/])*\*+/
+        | \$\{\w+\} | \$?\w+ | \s+ | .)$re$, 'g') m);
+    bare constant text := (select btrim(string_agg(case when t ~ '^\$?\w+$|^[;(]$' then lower(t) else '?' end, ' ' order by n), '( ;')
+                           from unnest(tokens) with ordinality u (t, n) where t !~ '^(\s|--|/\*)');
+    readers jsonb := '{}';
+    properties jsonb := '{}';
+    param record;
+    type_id oid;
+    problem text;
+begin
+    for param in select * from jsonb_to_recordset(coalesce(params, '[]')) as p (name text, type text, description text) loop
+        type_id := coalesce(to_regtype(param.type), to_regtype('public.' || param.type));
+        problem := coalesce(problem, case
+            when coalesce(param.name, '') !~ '^[A-Za-z_][A-Za-z0-9_]{0,62}$' then 'A parameter''s name must be a plain word'
+            when properties ? param.name then format('The parameter %s is declared twice', param.name)
+            when type_id is null then format('There is no type "%s"', param.type)
+            when '${' || param.name || '}' <> all (tokens) then format('${%s} is not used, outside quotes', param.name)
+        end);
+        exit when problem is not null;
+        readers := readers || jsonb_build_object('${' || param.name || '}', howdah.reader_of(param.name, type_id));
+        properties := properties || jsonb_build_object(param.name, howdah.schema_of(type_id)
+                                    || jsonb_strip_nulls(jsonb_build_object('description', param.description)));
+    end loop;
+    problem := coalesce(problem, case
+        when coalesce(name, '') !~ '^[A-Za-z0-9_.-]{1,64}$' then 'A tool''s name is up to 64 letters, digits, _, - and .'
+        when exists (select from howdah.sql_tool_registry r where r.name = create_sql_tool.name)
+            then format('There is a tool "%s" already', name)
+        when coalesce(btrim(description), '') = '' then 'A tool needs a description'
+        when coalesce(bare, '') = '' or bare ~ ';' then 'A tool is exactly one statement'
+        when bare ~ '\$\d' then 'Write a parameter as ${name}'
+        when read_only and (bare !~ '^(select|with|values|table|show|explain)\y' or bare ~ '\y(update|into|delete from)\y')
+            then 'The statement may write, so it needs read_only => false'
+    end, (select min(t) || ' is not declared' from unnest(tokens) t where t ~ '^\$\{' and not readers ? t));
+    if problem is not null then
+        raise '%.', problem using errcode = 'invalid_parameter_value';
+    end if;
+
+    insert into howdah.sql_tool_registry (name, description, sql_statement, bound_statement, params, input_schema, read_only)
+    select name, description, sql_statement, string_agg(coalesce(readers ->> t, t), '' order by n), coalesce(params, '[]'),
+           jsonb_build_object('type', 'object', 'properties', properties, 'required', array(select jsonb_object_keys(properties))),
+           read_only
+    from unnest(tokens) with ordinality u (t, n);
+    return name;
+end $body$;
+
+-- Only whoever registered a tool, and the schema's owner, may delete it.
+create function howdah.delete_tool(name text) returns text
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+    as_owner constant boolean := pg_has_role(session_user, current_user, 'member');
+begin
+    delete from howdah.sql_tool_registry r where r.name = delete_tool.name and (as_owner or r.registered_by = session_user);
+    if found then
+        return name;
+    end if;
+    delete from howdah.mcp_registry r where r.name = delete_tool.name and (as_owner or r.registered_by = session_user);
+    if not found then
+        raise 'There is no tool or import "%" that is yours to delete.', name using errcode = 'undefined_object';
+    end if;
+    execute format('drop function if exists howdah.%I()', 'use_' || name);
+    return name;
+end $$;
+
+-- Importing
+
+-- Leaves a function to its owner, whatever default privileges have given away.
+create function howdah.close_function(id regprocedure) returns void
+language plpgsql set search_path = pg_catalog, pg_temp as $$
+declare
+    grantee regrole;
+begin
+    execute format('revoke all on function %s from public', id);
+    for grantee in select a.grantee from pg_proc p, aclexplode(p.proacl) a where p.oid = id and a.grantee <> p.proowner loop
+        execute format('revoke all on function %s from %s', id, grantee);
+    end loop;
+end $$;
+
+create function howdah.import_mcp_tools(
+    name text, url text, transport text default 'streamable_http', headers jsonb default null,
+    tool_filter text[] default null, headers_env jsonb default null)
+returns text
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+    problem constant text := case
+        when coalesce(name, '') !~ '^[A-Za-z0-9_-]{1,50}$' then 'An import''s name is up to 50 letters, digits, _ and -'
+        when exists (select from howdah.mcp_registry r where r.name = import_mcp_tools.name)
+            then format('There is an import "%s" already', name)
+        when coalesce(url, '') !~ '^https?://[^/\s]\S*$' then 'The URL must start with http:// or https://'
+        when transport is distinct from 'streamable_http' then 'The only transport is streamable_http'
+        when jsonb_typeof(headers) <> 'object' or jsonb_typeof(headers_env) <> 'object'
+            then 'headers and headers_env must be objects, with a member for each header'
+    end;
+begin
+    if problem is not null then
+        raise '%.', problem using errcode = 'invalid_parameter_value';
+    end if;
+    insert into howdah.mcp_registry (name, url, headers, headers_env, tool_filter)
+    values (name, url, coalesce(headers, '{}'), coalesce(headers_env, '{}'), tool_filter);
+    -- EXECUTE on this function is the grant to call the import's tools.
+    execute format('create function howdah.%I() returns boolean language sql return true', 'use_' || name);
+    perform howdah.close_function(format('howdah.%I()', 'use_' || name)::regprocedure);
+    return name;
+end $$;
+
+-- Gives the number of tools that the import has now. Howdah fetches the new list when it is next asked for one.
+create function howdah.refresh_mcp_tools(name text) returns int
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+declare
+    tools_now int;
+begin
+    update howdah.mcp_registry r set requested = requested + 1, tried_at = null where r.name = refresh_mcp_tools.name
+    returning jsonb_array_length(tools) into tools_now;
+    if not found then
+        raise 'There is no import "%".', name using errcode = 'undefined_object';
+    end if;
+    return tools_now;
+end $$;
+
+-- An import whose server has failed is tried again after a while.
+create view howdah.due_imports as
+select * from howdah.mcp_registry where fetched <> requested and (tried_at is null or tried_at < now() - interval '30 s');
+
+create function howdah.imports_are_due() returns boolean
+language sql stable security definer set search_path = pg_catalog, pg_temp
+return exists (select from howdah.due_imports);
+
+-- The three functions that the server's own role needs, and no agent may have.
+
+create function howdah.claim_imports()
+returns table (name text, requested bigint, url text, headers jsonb, headers_env jsonb)
+language sql security definer set search_path = pg_catalog, pg_temp as $$
+    update howdah.due_imports set tried_at = now() returning name, requested, url, headers, headers_env
+$$;
+
+-- After a failure, the tools stay as they were.
+create function howdah.store_import(name text, requested bigint, tools jsonb, error text) returns void
+language sql security definer set search_path = pg_catalog, pg_temp as $$
+    update howdah.mcp_registry r
+    set last_error = $4,
+        fetched = case when $4 is null then $2 else fetched end,
+        tools = case when $4 is null then to_jsonb(array(
+            select t from jsonb_array_elements($3) t where tool_filter is null or t ->> 'name' = any (tool_filter)))
+            else r.tools end
+    where r.name = $1
+$$;
+
+create function howdah.read_import(name text) returns table (url text, headers jsonb, headers_env jsonb)
+language sql stable security definer set search_path = pg_catalog, pg_temp as $$
+    select url, headers, headers_env from howdah.mcp_registry r where r.name = $1
+$$;
+
+-- Grants
+
+do $$
+declare
+    held record;
+begin
+    if to_regrole('howdah_users') is null then
+        create role howdah_users nologin;
+    end if;
+    perform howdah.close_function(oid) from pg_proc where pronamespace = 'howdah'::regnamespace;
+    for held in select distinct c.oid::regclass as relation, a.grantee from pg_class c, aclexplode(c.relacl) a
+                where c.relnamespace = 'howdah'::regnamespace and a.grantee <> c.relowner loop
+        execute format('revoke all on %s from %s', held.relation, coalesce(nullif(held.grantee, 0)::regrole::text, 'public'));
+    end loop;
+end $$;
+
+grant usage on schema howdah to public;
+grant select on howdah.format to public;
+grant execute on function howdah.tool_param, howdah.tool_params to public;
+grant select on howdah.tools to howdah_users;
+grant execute on function howdah.get_mcp_tools, howdah.find_tool, howdah.run_tool, howdah.run_statement,
+    howdah.imports_are_due to howdah_users;
