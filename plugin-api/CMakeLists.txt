@@ -3,14 +3,17 @@ add_library(howdah-api STATIC
     src/async.cpp
     src/crypto.cpp
     src/error.cpp
+    src/event_stream.cpp
     src/fetch.cpp
     src/http.cpp
     src/json_reader.cpp
     src/json_writer.cpp
+    src/mailbox.cpp
     src/routine.cpp
     src/schema.cpp
     src/settings.cpp
-    src/text.cpp)
+    src/text.cpp
+    src/url.cpp)
 add_library(Howdah::api ALIAS howdah-api)
 target_include_directories(howdah-api PUBLIC include)
 target_compile_definitions(howdah-api PUBLIC HOWDAH_VERSION="${PROJECT_VERSION}")
@@ -18,7 +21,7 @@ target_compile_definitions(howdah-api PUBLIC HOWDAH_VERSION="${PROJECT_VERSION}"
 target_compile_options(howdah-api PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
 target_link_libraries(howdah-api
     PUBLIC Boost::headers fmt::fmt Threads::Threads
-    PRIVATE OpenSSL::SSL Poco::NetSSL simdjson::simdjson)
+    PRIVATE Boost::url OpenSSL::SSL Poco::NetSSL simdjson::simdjson)
 
 # Builds lib/howdah/<name>.so. A plugin sees its own folder and the API, and must link without the host.
 # Its code is also the object library <name>-objects, for unit tests.

@@ -3,6 +3,7 @@
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
 #include <openssl/rand.h>
+#include <howdah/handle.hpp>
 
 #include <algorithm>
 #include <stdexcept>
@@ -16,6 +17,28 @@ const unsigned char* bytesOf(std::string_view text) {
 
 unsigned char* bytesOf(std::string& text) {
     return reinterpret_cast<unsigned char*>(text.data());
+}
+
+constexpr std::size_t nonceSize = 12;
+constexpr std::size_t tagSize = 16;
+
+/// AES-GCM, either way. Encrypting fills the tag in, and decrypting checks it.
+std::optional<std::string> applyCipher(bool encrypt, std::string_view key, std::string_view nonce,
+                                       std::string_view context, std::string_view input, std::string& tag) {
+    const Handle<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> owner(EVP_CIPHER_CTX_new());
+    EVP_CIPHER_CTX* cipher = owner.get();
+    std::string output(input.size(), '\0');
+    int size = 0;
+    const bool done = cipher != nullptr && key.size() == 32 &&
+                      EVP_CipherInit(cipher, EVP_aes_256_gcm(), bytesOf(key), bytesOf(nonce), encrypt ? 1 : 0) == 1 &&
+                      (context.empty() || EVP_CipherUpdate(cipher, nullptr, &size, bytesOf(context),
+                                                           static_cast<int>(context.size())) == 1) &&
+                      (input.empty() || EVP_CipherUpdate(cipher, bytesOf(output), &size, bytesOf(input),
+                                                         static_cast<int>(input.size())) == 1) &&
+                      (encrypt || EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_AEAD_SET_TAG, tagSize, tag.data()) == 1) &&
+                      EVP_CipherFinal(cipher, bytesOf(output) + output.size(), &size) == 1 &&
+                      (!encrypt || EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_AEAD_GET_TAG, tagSize, tag.data()) == 1);
+    return done ? std::optional(std::move(output)) : std::nullopt;
 }
 
 }  // namespace
@@ -58,6 +81,22 @@ std::string hmac(std::string_view key, std::string_view message, const char* dig
     }
     code.resize(size);
     return code;
+}
+
+std::string seal(std::string_view key, std::string_view message, std::string_view context) {
+    const auto nonce = randomBytes(nonceSize);
+    std::string tag(tagSize, '\0');
+    const auto encrypted = applyCipher(true, key, nonce, context, message, tag);
+    if (!encrypted) throw std::runtime_error("encryption failed");
+    return toBase64(nonce + tag + *encrypted, Base64::url);
+}
+
+std::optional<std::string> unseal(std::string_view key, std::string_view text, std::string_view context) {
+    const auto bytes = fromBase64(text, Base64::url).value_or("");
+    if (bytes.size() < nonceSize + tagSize) return std::nullopt;
+    auto tag = bytes.substr(nonceSize, tagSize);
+    const std::string_view whole = bytes;
+    return applyCipher(false, key, whole.substr(0, nonceSize), context, whole.substr(nonceSize + tagSize), tag);
 }
 
 bool equalSecrets(std::string_view a, std::string_view b) {

@@ -1,5 +1,6 @@
 #include <howdah/json.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -91,6 +92,27 @@ Writer& Writer::close(char bracket) {
 void Writer::separate() {
     if (afterValue_) out_ += ',';
     afterValue_ = true;
+}
+
+std::string canonical(Value value) {
+    std::string text;
+    Writer out(text);
+    if (value.is(Kind::object)) {
+        auto members = value.members();
+        std::ranges::stable_sort(members, {}, &Member::key);
+        out.beginObject();
+        for (const auto& member : members) out.key(member.key).raw(canonical(member.value));
+        out.endObject();
+    } else if (value.is(Kind::array)) {
+        out.beginArray();
+        for (const auto& element : value.elements()) out.raw(canonical(element));
+        out.endArray();
+    } else if (value.is(Kind::string)) {
+        out.string(value.string());
+    } else {
+        out.raw(value.text());
+    }
+    return text;
 }
 
 }  // namespace howdah::json

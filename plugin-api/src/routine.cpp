@@ -1,9 +1,14 @@
+#include <fmt/format.h>
 #include <howdah/routine.hpp>
 #include <howdah/text.hpp>
 
 #include <algorithm>
 
 namespace howdah {
+
+std::string Routine::audience() const {
+    return fmt::format("{} {} {}", access.anonymous, grants, fmt::join(access.roles, ","));
+}
 
 const Annotation* Routine::annotation(std::string_view keyword) const {
     const auto last = std::find_if(annotations.rbegin(), annotations.rend(),

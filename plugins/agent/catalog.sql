@@ -53,6 +53,14 @@ from howdah.mcp_registry r, jsonb_array_elements(r.tools) with ordinality t (too
 create view howdah.tools as
 select name, description, tool_type, params, read_only from howdah.entries order by rank, position;
 
+-- Howdah tells the clients that are listening.
+create function howdah.announce_change() returns trigger
+language plpgsql as $$ begin notify howdah_tools; return null; end $$;
+create trigger announce after insert or update or delete on howdah.sql_tool_registry
+    execute function howdah.announce_change();
+create trigger announce after update of tools or delete on howdah.mcp_registry
+    execute function howdah.announce_change();
+
 -- Listing and running
 
 create function howdah.get_mcp_tools() returns table (name text, description text, input_schema jsonb)

@@ -45,5 +45,6 @@ private:
 
 HOWDAH_PLUGIN(howdah::Registry& registry) {
     registry.addTools(std::make_unique<howdah::agent::AgentTools>(registry.settings(), registry.log()));
-    registry.addCommand({"install-catalog", howdah::agent::installCatalog});
+    registry.addCommand(
+        {"install-catalog", [](auto& bench) { return howdah::agent::installCatalog(bench.database()); }});
 }

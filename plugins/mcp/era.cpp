@@ -32,13 +32,20 @@ RpcFailure requireHeader(const Request& request, std::string_view name, std::str
                     fmt::format("The header {} must be {}, as in the body.", name, excerpt(expected)), 400};
 }
 
+RpcFailure checkMeta(const Message& message) {
+    const auto level = message.meta.find(meta::logLevel);
+    if (level && !logLevelNamed(level->string())) return RpcError{Code::invalidParams, "The log level is not known."};
+    const bool complete =
+        message.meta.string(meta::protocolVersion) && message.meta.get(meta::clientCapabilities).is(json::Kind::object);
+    if (complete) return std::nullopt;
+    return RpcError{Code::invalidParams,
+                    fmt::format("params._meta must have {} and {}.", meta::protocolVersion, meta::clientCapabilities),
+                    400};
+}
+
 RpcFailure checkModernRequest(const Message& message, const Request& request) {
+    if (auto failure = checkMeta(message)) return failure;
     const auto version = message.meta.string(meta::protocolVersion);
-    if (!version || !message.meta.get(meta::clientCapabilities).is(json::Kind::object)) {
-        return RpcError{
-            Code::invalidParams,
-            fmt::format("params._meta must have {} and {}.", meta::protocolVersion, meta::clientCapabilities), 400};
-    }
     if (auto failure = requireHeader(request, versionHeader, *version)) return failure;
     if (auto failure = requireHeader(request, "Mcp-Method", message.method)) return failure;
     const bool named = message.method == "tools/call" || message.method == "prompts/get";
@@ -52,9 +59,9 @@ RpcFailure checkModernRequest(const Message& message, const Request& request) {
 
 }  // namespace
 
-RpcFailure settleRevision(Message& message, const Request& request) {
+RpcFailure settleRevision(Message& message, const Request& request, Revision agreed) {
     const auto header = request.header(versionHeader);
-    const auto inHeader = revisionNamed(header.value_or(nameOf(Revision::march2025)));
+    const auto inHeader = revisionNamed(header.value_or(nameOf(agreed)));
     const bool describesItself = message.meta.find(meta::protocolVersion).has_value();
     const bool bothLegacy =
         header && inHeader && !isModern(*inHeader) && message.meta.string(meta::protocolVersion) == header;
@@ -73,6 +80,18 @@ RpcFailure settleRevision(Message& message, const Request& request) {
         return RpcError{Code::invalidRequest, "In this protocol version a client sends no responses.", 400};
     }
     return message.kind == Message::Kind::request ? checkModernRequest(message, request) : std::nullopt;
+}
+
+RpcFailure settleRevision(Message& message, Revision agreed) {
+    const auto version = message.meta.find(meta::protocolVersion);
+    if (!version) {
+        message.revision = message.method == "initialize" ? negotiate(message) : agreed;
+        return std::nullopt;
+    }
+    message.revision = revisionNamed(version->string()).value_or(Revision::july2026);
+    if (message.kind != Message::Kind::request || !isModern(message.revision)) return std::nullopt;
+    if (auto failure = checkMeta(message)) return failure;
+    return revisionNamed(version->string()) ? RpcFailure() : unsupported(version->string());
 }
 
 Revision negotiate(const Message& initialize) {

@@ -1,121 +1,162 @@
 #include "http_view.hpp"
 
+#include "batch.hpp"
 #include "era.hpp"
-#include "reply.hpp"
 
-#include <fmt/format.h>
+#include <howdah/event_stream.hpp>
 
 namespace howdah::mcp {
 namespace {
 
-constexpr std::size_t longestBatch = 100;
+constexpr std::string_view sessionHeader = "Mcp-Session-Id";
 
-void writeUnanswered(Response& response, std::string_view id, const Unanswered& unanswered) {
-    response.status = unanswered.error.httpStatus;
-    response.headers = unanswered.headers;
-    response.body.clear();
-    writeError(response.body, id, unanswered.error);
+bool takesEvents(const Request& request) {
+    const auto accepted = request.header("Accept").value_or("");
+    return accepted.find("text/event-stream") != std::string_view::npos;
 }
 
-std::optional<Unanswered> checkHttp(const Request& request) {
-    if (request.method != "POST") {
+std::optional<Unanswered> checkHttp(const Request& request, bool hasSession) {
+    if (request.method == "GET" && hasSession && takesEvents(request)) return std::nullopt;
+    if (request.method != "POST")
         return Unanswered{{Code::invalidRequest, "Send MCP messages with POST.", 405}, {{"Allow", "POST"}}};
-    }
     if (!request.mayBeJson()) return Unanswered{{Code::invalidRequest, "Send Content-Type: application/json.", 415}};
     return std::nullopt;
 }
 
-class HttpView final : public View {
-public:
-    HttpView(const Catalog& catalog, const Options& options, Report& report)
-        : options_(options), server_(catalog, options, report) {}
+RpcFailure read(json::Value value, const Request& request, Revision agreed, Message& message) {
+    auto failure = readMessage(value, message);
+    return failure ? failure : settleRevision(message, request, agreed);
+}
 
-    Task<bool> serve(Exchange& exchange) const override {
-        Response& response = exchange.response();
-        response.contentType = "application/json";
-        const auto parsed = json::parse(exchange.request().body);
-        const bool batch = parsed.value && parsed.value->is(json::Kind::array);
-        Message message;
-        RpcFailure unreadable;
-        if (!parsed.value)
-            unreadable = RpcError{Code::parseError, "The body is not valid JSON: " + parsed.problem + ".", 400};
-        if (parsed.value && !batch) unreadable = read(*parsed.value, exchange.request(), message);
-
-        std::optional<Unanswered> unanswered;
-        if (!exchange.fromTrustedSite()) {
-            unanswered = Unanswered{
-                {Code::refused, "Host or Origin is not allowed. See [server] allowed_hosts and allowed_origins.", 403}};
-        } else if (const Failure failure = co_await exchange.session().identify()) {
-            unanswered = refusal(*failure);
-        } else if (server_.demandsSignIn(exchange.session())) {
-            unanswered = refusal(exchange.session().challenge());
-        } else {
-            unanswered = checkHttp(exchange.request());
-        }
-        if (!unanswered && unreadable) unanswered = Unanswered{*std::move(unreadable)};
-        if (!unanswered && batch) {
-            unanswered = co_await answerBatch(*parsed.value, exchange);
-        } else if (!unanswered && message.kind == Message::Kind::request) {
-            const Server::Context context{message, exchange.session(), response.body,
-                                          [&] { return exchange.serveAgain(); }};
-            unanswered = co_await server_.answer(context);
-        }
-
-        if (unanswered) writeUnanswered(response, message.id, *unanswered);
-        if (response.body.empty()) response = {.status = 202};
-        co_return true;
+/// Turns the body into the last event, if the response has become a stream.
+void finish(Exchange& exchange, std::string_view id, const std::optional<Unanswered>& unanswered) {
+    Response& response = exchange.response();
+    if (unanswered) {
+        if (!exchange.started()) response.status = unanswered->error.httpStatus;
+        response.headers = unanswered->headers;
+        response.body.clear();
+        writeError(response.body, id, unanswered->error);
     }
+    if (exchange.started() && !response.body.empty()) appendEvent(response.body, std::exchange(response.body, {}));
+    if (!exchange.started() && response.body.empty() && response.contentType == "application/json")
+        response = {.status = 202};
+}
 
-    std::vector<Listing> listings() const override { return server_.listings(); }
-
-private:
-    static RpcFailure read(json::Value value, const Request& request, Message& message) {
-        auto failure = readMessage(value, message);
-        return failure ? failure : settleRevision(message, request);
-    }
-
-    /// Only the oldest revision has batches. Their messages run in turn, and each has its own outcome.
-    Server::Answer answerBatch(json::Value batch, Exchange& exchange) const {
-        const auto items = batch.elements();
-        const auto header = exchange.request().header("MCP-Protocol-Version");
-        if (items.empty() || items.size() > longestBatch || (header && revisionNamed(*header) != Revision::march2025)) {
-            const auto why = fmt::format("A batch needs version 2025-03-26, and 1 to {} messages.", longestBatch);
-            Unanswered invalid{{Code::invalidRequest, why, 400}};
-            co_return invalid;
-        }
-        std::string& out = exchange.response().body;
-        for (const auto& item : items) {
-            Message message;
-            RpcFailure failure = read(item, exchange.request(), message);
-            if (!failure && (message.method == "initialize" || isModern(message.revision))) {
-                failure = RpcError{Code::invalidRequest, "This message cannot be in a batch."};
-            }
-            if (!failure && message.kind != Message::Kind::request) continue;
-            if (!failure && out.size() > options_.maxResultSize) {
-                failure =
-                    RpcError{Code::refused, "The batch's results are too large. This was not run; send it alone."};
-            }
-            out += out.empty() ? '[' : ',';
-            if (!failure) {
-                // Serving the batch again would repeat its earlier calls.
-                const Server::Context context{message, exchange.session(), out, [] { return false; }};
-                const auto unanswered = co_await server_.answer(context);
-                if (unanswered) failure = unanswered->error;
-            }
-            if (failure) writeError(out, message.id, *failure);
-        }
-        if (!out.empty()) out += ']';
-        co_return std::nullopt;
-    }
-
-    const Options& options_;
-    Server server_;
-};
+Task<> relay(Outlet& outlet, std::shared_ptr<Hub::Subscription> subscription, std::time_t until) {
+    co_await relayEvents(outlet, subscription->mailbox, until);
+    if (!subscription->interest.id.empty()) appendEvent(outlet.response().body, farewell(*subscription));
+}
 
 }  // namespace
 
-std::unique_ptr<View> makeHttpView(const Catalog& catalog, const Options& options, Report& report) {
-    return std::make_unique<HttpView>(catalog, options, report);
+/// The response stays plain JSON unless something has to go before it.
+class HttpView::HttpPeer final : public Peer {
+public:
+    explicit HttpPeer(Exchange& served) : exchange(served) {}
+
+    bool reachable() const override { return !inBatch && takesEvents(exchange.request()); }
+    std::stop_token ending() override { return exchange.ending(); }
+    /// Serving a batch again would repeat its earlier calls.
+    bool serveAgain() override { return !inBatch && exchange.serveAgain(); }
+
+    Task<bool> send(std::string_view message) override {
+        if (!exchange.started()) beginEvents(exchange.response());
+        appendEvent(exchange.response().body, message);
+        return exchange.flush();
+    }
+
+    void follow(std::shared_ptr<Hub::Subscription> subscription) override {
+        beginEvents(exchange.response());
+        const auto until = exchange.session().caller().expires;
+        exchange.continueWith([subscription, until](Outlet& outlet) { return relay(outlet, subscription, until); });
+    }
+
+    Exchange& exchange;
+    bool inBatch = false;
+};
+
+Task<bool> HttpView::serve(Exchange& exchange) const {
+    const Request& request = exchange.request();
+    Session& session = exchange.session();
+    exchange.response().contentType = "application/json";
+    const bool modern = request.header("MCP-Protocol-Version") == nameOf(Revision::july2026);
+    const auto sessionId = modern ? std::nullopt : request.header(sessionHeader);
+    const auto handshake = sessionId ? Handshake::unsealWith(shared_.key, *sessionId) : std::nullopt;
+
+    const auto parsed = json::parse(request.body);
+    const bool batch = parsed.value && parsed.value->is(json::Kind::array);
+    Message message;
+    RpcFailure unreadable;
+    if (!parsed.value)
+        unreadable = RpcError{Code::parseError, "The body is not valid JSON: " + parsed.problem + ".", 400};
+    if (parsed.value && !batch)
+        unreadable = read(*parsed.value, request, handshake ? handshake->revision : Revision::march2025, message);
+
+    std::optional<Unanswered> unanswered;
+    if (!exchange.fromTrustedSite()) {
+        unanswered = Unanswered{
+            {Code::refused, "Host or Origin is not allowed. See [server] allowed_hosts and allowed_origins.", 403}};
+    } else if (const Failure failure = co_await session.identify()) {
+        unanswered = refusal(*failure);
+    } else if (server_.demandsSignIn(session)) {
+        unanswered = refusal(session.challenge());
+    } else if (sessionId && !handshake && message.method != "initialize" && !isModern(message.revision)) {
+        unanswered = Unanswered{{Code::refused, "The session is not known. Start a new one with initialize.", 404}};
+    } else {
+        unanswered = checkHttp(request, handshake.has_value());
+    }
+    if (!unanswered && unreadable && request.method == "POST") unanswered = Unanswered{*std::move(unreadable)};
+
+    if (!unanswered) {
+        HttpPeer peer(exchange);
+        if (handshake) {
+            peer.client = handshake->clientKey(session.caller(), shared_.key);
+            peer.capabilities = handshake->capabilities;
+        }
+        auto answering = request.method == "GET" ? openStream(peer)
+                         : batch                 ? answerBatch(*parsed.value, peer)
+                                                 : answer(message, peer, exchange.response().body);
+        unanswered = co_await std::move(answering);
+    }
+    if (!unanswered && message.method == "initialize") {
+        exchange.response().headers.push_back({std::string(sessionHeader), Handshake(message).sealWith(shared_.key)});
+    }
+    finish(exchange, message.id, unanswered);
+    co_return true;
+}
+
+Answer HttpView::answer(const Message& message, HttpPeer& peer, std::string& out) const {
+    if (message.kind != Message::Kind::request) {
+        shared_.hub.take(message, peer.client);
+        co_return std::nullopt;
+    }
+    // Without a session, two clients may be using one id, so neither can cancel.
+    std::optional<Hub::Running> running;
+    if (!peer.client.empty() && message.method != "initialize")
+        peer.stop = running.emplace(shared_.hub, peer.client, message.id).token();
+    const auto start = out.size();
+    const Context context{message, peer.exchange.session(), peer, shared_, out};
+    auto unanswered = co_await server_.answer(context);
+    if (!peer.stop.stop_requested()) co_return unanswered;
+    out.resize(start);
+    co_return std::nullopt;
+}
+
+Answer HttpView::answerBatch(json::Value batch, HttpPeer& peer) const {
+    const auto header = peer.exchange.request().header("MCP-Protocol-Version");
+    peer.inBatch = true;
+    const AnswerOne answerOne = [&](const Message& message, std::string& out) { return answer(message, peer, out); };
+    const bool allowed = !header || revisionNamed(*header) == Revision::march2025;
+    co_return co_await answerEach(batch, allowed, answerOne, shared_.maxResultSize, peer.exchange.response().body);
+}
+
+Answer HttpView::openStream(HttpPeer& peer) const {
+    if (shared_.hub.streamCount() >= shared_.mostStreams) co_return refusal(tooManyStreams());
+    const auto loop = co_await boost::asio::this_coro::executor;
+    Hub::Interest interest{.client = peer.client};
+    interest.lists.set();
+    peer.follow(std::make_shared<Hub::Subscription>(shared_.hub, loop, std::move(interest)));
+    co_return std::nullopt;
 }
 
 }  // namespace howdah::mcp

@@ -30,6 +30,7 @@ RpcFailure readMessage(json::Value value, Message& message) {
 
     if (!members.find("method") && (members.find("result") || members.find("error"))) {
         message.kind = Message::Kind::response;
+        message.result = members.get("result");
         return std::nullopt;
     }
     auto method = members.string("method");
@@ -43,7 +44,7 @@ RpcFailure readMessage(json::Value value, Message& message) {
     message.params = params.members();
     message.meta = message.params.get("_meta").members();
     if (repeats(members, "method") || repeats(members, "params") || repeats(message.params, "name") ||
-        repeats(message.params, "arguments")) {
+        repeats(message.params, "arguments") || repeats(message.params, "uri")) {
         return invalid("A member is given twice.");
     }
     return std::nullopt;

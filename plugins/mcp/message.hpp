@@ -16,6 +16,8 @@ struct Message {
     std::string method;
     json::Object params;
     json::Object meta;
+    /// For a response: its result, or null if it has an error.
+    json::Value result;
     Revision revision = Revision::march2025;
 };
 

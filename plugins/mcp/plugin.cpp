@@ -1,4 +1,6 @@
 #include "http_view.hpp"
+#include "keywords.hpp"
+#include "stdio.hpp"
 
 #include <howdah/plugin.hpp>
 
@@ -7,24 +9,27 @@ namespace {
 
 class Mcp final : public Surface {
 public:
-    Mcp(Settings& settings, Log& log)
-        : options_{settings.size("mcp.max_result_size", std::size_t{10} << 20U),
-                   settings.flag("mcp.require_sign_in", false), log} {}
+    explicit Mcp(std::shared_ptr<Shared> shared) : shared_(std::move(shared)) {}
 
-    std::vector<std::string> paths() const override { return {"/mcp"}; }
-
+    std::vector<std::string> paths() const override { return {std::string(path)}; }
     std::unique_ptr<View> view(const Catalog& catalog, Report& report) const override {
-        return makeHttpView(catalog, options_, report);
+        return std::make_unique<HttpView>(catalog, *shared_, report);
     }
 
 private:
-    Options options_;
+    std::shared_ptr<Shared> shared_;
 };
 
 }  // namespace
 }  // namespace howdah::mcp
 
 HOWDAH_PLUGIN(howdah::Registry& registry) {
-    for (auto& keyword : howdah::mcp::toolKeywords()) registry.addKeyword(std::move(keyword));
-    registry.addSurface(std::make_unique<howdah::mcp::Mcp>(registry.settings(), registry.log()));
+    using namespace howdah;
+    const auto shared = std::make_shared<mcp::Shared>(registry.settings(), registry.log(), registry.bus());
+    for (auto& keyword : mcp::keywords()) registry.addKeyword(std::move(keyword));
+    registry.addSurface(std::make_unique<mcp::Mcp>(shared));
+    registry.addCommand({"stdio", [shared](Workbench& bench) {
+                             bench.serve([&](Console& console) { return mcp::serveStdio(console, *shared); });
+                             return 0;
+                         }});
 }

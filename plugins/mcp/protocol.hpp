@@ -16,26 +16,47 @@ constexpr std::string_view nameOf(Revision revision) {
     return revisionNames[static_cast<std::size_t>(revision)];
 }
 
-constexpr std::optional<Revision> revisionNamed(std::string_view name) {
-    for (std::size_t i = 0; i < revisionNames.size(); ++i) {
-        if (revisionNames[i] == name) return static_cast<Revision>(i);
+template <typename Enum, typename Names>
+constexpr std::optional<Enum> named(const Names& names, std::string_view name) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (names[i] == name) return static_cast<Enum>(i);
     }
     return std::nullopt;
+}
+
+constexpr std::optional<Revision> revisionNamed(std::string_view name) {
+    return named<Revision>(revisionNames, name);
 }
 
 constexpr bool isModern(Revision revision) {
     return revision >= Revision::july2026;
 }
 
-/// Output schemas and structured content.
+/// Output schemas and structured content, and with them titles, resource links and elicitation.
 constexpr bool hasStructure(Revision revision) {
     return revision >= Revision::june2025;
+}
+
+/// Resources and their templates change as one list.
+enum class List { tools, prompts, resources };
+
+inline constexpr std::array<std::string_view, 3> listNames{"tools", "prompts", "resources"};
+
+enum class LogLevel { debug, info, notice, warning, error, critical, alert, emergency };
+
+inline constexpr std::array<std::string_view, 8> logLevelNames{"debug", "info",     "notice", "warning",
+                                                               "error", "critical", "alert",  "emergency"};
+
+constexpr std::optional<LogLevel> logLevelNamed(std::string_view name) {
+    return named<LogLevel>(logLevelNames, name);
 }
 
 namespace meta {
 inline constexpr std::string_view protocolVersion = "io.modelcontextprotocol/protocolVersion";
 inline constexpr std::string_view clientCapabilities = "io.modelcontextprotocol/clientCapabilities";
 inline constexpr std::string_view serverInfo = "io.modelcontextprotocol/serverInfo";
+inline constexpr std::string_view logLevel = "io.modelcontextprotocol/logLevel";
+inline constexpr std::string_view subscriptionId = "io.modelcontextprotocol/subscriptionId";
 }  // namespace meta
 
 enum class Code {
@@ -44,7 +65,10 @@ enum class Code {
     methodNotFound = -32601,
     invalidParams = -32602,
     internalError = -32603,
+    /// Only before the modern era.
+    resourceNotFound = -32002,
     headerMismatch = -32020,
+    missingCapability = -32021,
     unsupportedRevision = -32022,
     /// Howdah's own, outside the range that JSON-RPC reserves.
     refused = -31000,

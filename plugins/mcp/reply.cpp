@@ -10,13 +10,35 @@ void ResultReply::neverCache() {
     if (modern_) out.key("ttlMs").number(0).key("cacheScope").string("private");
 }
 
-void ResultReply::finish() {
+void ResultReply::finish(std::string_view type) {
     if (modern_) {
-        out.key("resultType").string("complete").key("_meta").beginObject();
+        out.key("resultType").string(type).key("_meta").beginObject();
         writeServerInfo(out.key(meta::serverInfo));
         out.endObject();
     }
     out.endObject().endObject();
+}
+
+Unanswered refusal(const Error& error) {
+    Unanswered refused{{error.status >= 500 ? Code::internalError : Code::refused, explain(error), error.status},
+                       error.headers};
+    if (error.status == 403) refused.error.data = R"({"error":"insufficient_scope"})";
+    return refused;
+}
+
+Unanswered methodFailure(const Error& error) {
+    return {{error.status == 400 ? Code::invalidParams : refusal(error).error.code, explain(error)}};
+}
+
+Unanswered badParams(std::string why) {
+    return {{Code::invalidParams, std::move(why)}};
+}
+
+std::string notification(std::string_view method, std::string_view params) {
+    std::string text;
+    json::Writer out(text);
+    out.beginObject().key("jsonrpc").string("2.0").key("method").string(method).key("params").raw(params).endObject();
+    return text;
 }
 
 void writeServerInfo(json::Writer& out) {

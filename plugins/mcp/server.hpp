@@ -1,66 +1,62 @@
 #pragma once
 
-#include "message.hpp"
+#include "completion.hpp"
+#include "context.hpp"
+#include "prompt.hpp"
+#include "resource.hpp"
+#include "shelf.hpp"
 #include "tool.hpp"
 
-#include <howdah/log.hpp>
-#include <howdah/surface.hpp>
-
-#include <map>
 #include <set>
-#include <unordered_map>
 
 namespace howdah::mcp {
-
-struct Options {
-    std::size_t maxResultSize;
-    bool requireSignIn;
-    Log& log;
-};
-
-/// A request that has no result: a protocol error, or a refusal that HTTP has a status for.
-struct Unanswered {
-    RpcError error;
-    std::vector<Header> headers;
-};
-
-Unanswered refusal(const Error& error);
 
 /// The protocol's methods over one catalog, whatever carries them. Thread: any.
 class Server {
 public:
-    /// What a method works with.
-    struct Context {
-        const Message& request;
-        Session& session;
-        /// The response is appended to this.
-        std::string& out;
-        /// Asks for the request to be served again, on a new catalog. False if it cannot be.
-        std::function<bool()> serveAgain;
-    };
-    using Answer = Task<std::optional<Unanswered>>;
-
-    Server(const Catalog& catalog, const Options& options, Report& report);
+    Server(const Catalog& catalog, Shared& shared, Report& report);
 
     /// Whether the caller must sign in before any method is answered.
     bool demandsSignIn(const Session& session) const;
     Answer answer(const Context& context) const;
+
     std::vector<Listing> listings() const;
+    /// Tells the listening clients what has changed since the catalog before.
+    void announce() const;
 
 private:
+    void add(const Routine& routine, Report& report);
+
     Answer describeServer(const Context& context) const;
     Answer ping(const Context& context) const;
-    Answer listTools(const Context& context) const;
-    Answer runTool(const Context& context) const;
-    Answer runAddedTool(const Context& context, const std::string& name) const;
-    Conduct conductFor(const Context& context) const;
     Answer unknownMethod(const Context& context) const;
+    Answer list(const Context& context) const;
+    Task<Failure> listAddedTools(Session& session, std::map<std::string, std::string, std::less<>>& definitions) const;
 
-    const Options& options_;
+    // In server_calls.cpp.
+    Answer callTool(const Context& context) const;
+    Answer callAddedTool(const Context& context, const std::string& name) const;
+    Answer getPrompt(const Context& context) const;
+    Answer readResource(const Context& context) const;
+    Answer complete(const Context& context) const;
+    const Resource* resourceAt(std::string_view uri) const;
+    static Unanswered noSuchResource(const Context& context, std::string_view uri);
+
+    // In server_streams.cpp.
+    Answer setLogLevel(const Context& context) const;
+    Answer subscribe(const Context& context) const;
+    Answer listen(const Context& context) const;
+
+    Shared& shared_;
+    std::string instructions_;
     std::vector<const ToolSource*> sources_;
     std::set<std::string, std::less<>> reservedNames_;
-    std::map<std::string, Tool, std::less<>> tools_;
-    std::unordered_map<const Routine*, const Tool*> toolsByRoutine_;
+    Shelf<Tool> tools_{"tool", "name", "Give one of them another with @mcp_name."};
+    Shelf<Prompt> prompts_{"prompt", "name", "Rename one of the two."};
+    Shelf<Resource> resources_{"resource", "URI", "Give one of them another."};
+    /// By their shapes.
+    Shelf<Resource> templates_{"resource", "template", "Give one of them another."};
+    Completions completions_;
     bool anyOpen_ = false;
 };
 

@@ -6,22 +6,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 namespace howdah::mcp {
 namespace {
 
-constexpr std::size_t longestName = 64;
 /// Some clients drop a tool whose name, with the server's before it, reaches 60 characters.
 constexpr std::size_t longestSafeName = 50;
-
-std::string asKey(std::string_view name) {
-    std::string key;
-    for (const char c : name) {
-        if ((c & 0xC0) != 0x80) key += isWord({&c, 1}, "_.-") ? c : '_';
-    }
-    return key.substr(0, longestName);
-}
 
 std::string toolName(const Routine& routine, Report& report) {
     const Annotation* stated = routine.annotation("mcp_name");
@@ -50,28 +41,50 @@ std::string descriptionOf(const Routine& routine, Report& report) {
     return routine.name;
 }
 
-std::vector<std::string> argumentNamesOf(const Routine& routine) {
-    std::vector<std::string> names;
-    std::set<std::string> seen;
-    for (const auto& parameter : routine.parameters) {
-        const auto& name = names.emplace_back(
-            asKey(parameter.name.starts_with('$') ? "arg" + parameter.name.substr(1) : parameter.name));
-        if (!seen.insert(name).second) {
-            throw Fault(fmt::format("Two parameters would be the tool's argument \"{}\".", name),
-                        fmt::format("Rename one, as in @param {} other.", parameter.sqlName));
+Tool::Form formOf(const Offer& offer) {
+    const Content content = contentOf(*offer.routine);
+    if (const Annotation* line = offer.routine->annotation("mcp_content")) {
+        if (content == Content::json && !offer.routine->keyed) return Tool::Form::blocks;
+        if (content == Content::text) return Tool::Form::blocks;
+        throw Fault("@mcp_content needs one result that is made of blocks.", "Return json, text, or a set of either.",
+                    line->line);
+    }
+    if (content == Content::bytes && !offer.mediaType.empty()) return Tool::Form::media;
+    return content == Content::nothing || content == Content::raw ? Tool::Form::text : Tool::Form::structured;
+}
+
+/// By their names in the protocol.
+std::map<std::string_view, bool> hintsOf(const Routine& routine) {
+    static const TextMap<std::pair<std::string_view, bool>> known{
+        {"destructive", {"destructiveHint", true}}, {"additive", {"destructiveHint", false}},
+        {"idempotent", {"idempotentHint", true}},   {"open_world", {"openWorldHint", true}},
+        {"closed_world", {"openWorldHint", false}},
+    };
+    std::map<std::string_view, bool> hints{{"readOnlyHint", routine.readOnly()}};
+    if (!routine.readOnly() && routine.endpoint.verb == "DELETE") hints["destructiveHint"] = true;
+    for (const auto& line : routine.annotations) {
+        for (const auto word : words(line.name == "mcp_hint" ? std::string_view(line.text) : "")) {
+            const auto hint = known.find(lower(word));
+            if (hint == known.end()) {
+                throw Fault(fmt::format("\"{}\" is not a hint.", word),
+                            "Use destructive, additive, idempotent, open_world or closed_world. A STABLE routine is "
+                            "read-only by itself.",
+                            line.line);
+            }
+            hints[hint->second.first] = hint->second.second;
         }
     }
-    return names;
+    return hints;
 }
 
 void writeInputSchema(json::Writer& out, const Tool& tool) {
     std::vector<std::string_view> required;
     out.beginObject().key("type").string("object").key("properties").beginObject();
-    for (std::size_t i = 0; const auto& parameter : tool.routine->parameters) {
-        const auto& name = tool.argumentNames[i++];
-        if (!parameter.fromRequest()) continue;
-        schema::writeInput(out.key(name), parameter);
-        if (!parameter.optional) required.push_back(name);
+    for (std::size_t i = 0; i < tool.argumentNames.size(); ++i) {
+        if (!tool.takes(i)) continue;
+        const Parameter& parameter = tool.routine->parameters[i];
+        schema::writeInput(out.key(tool.argumentNames[i]), parameter);
+        if (!parameter.optional) required.push_back(tool.argumentNames[i]);
     }
     out.endObject();
     if (!required.empty()) out.key("required").strings(required);
@@ -89,54 +102,39 @@ void writeOutputSchema(json::Writer& out, const Tool& tool) {
     out.endObject();
 }
 
-Keyword exposing(std::vector<std::string> names, Keyword::Form form, std::string example) {
-    return {.names = std::move(names), .form = form, .example = std::move(example), .needsAt = true, .exposes = true};
-}
-
 }  // namespace
-
-std::vector<Keyword> toolKeywords() {
-    return {
-        exposing({"mcp"}, Keyword::Form::optionalText, "@mcp Look up an order"),
-        exposing({"mcp_description", "mcp_desc"}, Keyword::Form::text, "@mcp_description Look up an order"),
-        exposing({"mcp_name"}, Keyword::Form::word, "@mcp_name find_order"),
-    };
-}
 
 bool Tool::isWanted(const Routine& routine) {
     return routine.annotation("mcp") != nullptr || routine.annotation("mcp_description") != nullptr ||
            routine.annotation("mcp_name") != nullptr;
 }
 
-Tool::Tool(const Routine& served, Report& report)
-    : routine(&served), name(toolName(served, report)), argumentNames(argumentNamesOf(served)) {
-    if (served.access.httpOnly) {
-        throw Fault("A routine with @login, @logout or @basic_auth cannot be a tool.",
-                    "Remove its @mcp lines. To protect a tool, use @authorize.");
-    }
-    const Content content = contentOf(served);
-    structured = content != Content::nothing && content != Content::raw;
+Tool::Tool(const Routine& served, Report& report) : Offer(served), form(formOf(*this)) {
+    name = toolName(served, report);
     const Result& result = served.steps.front().result;
-    if (!served.keyed && result.isList()) wrapper = "items";
-    if (!served.keyed && !result.isList() && result.row == Result::Row::value) wrapper = "value";
+    if (form == Form::structured && !served.keyed) {
+        if (result.isList()) wrapper = "items";
+        if (!result.isList() && result.row == Result::Row::value) wrapper = "value";
+    }
     if (!served.endpoint.exposed) report.note(served.place, "It is an MCP-only tool, with no HTTP route.");
-    define(descriptionOf(served, report));
+
+    const auto hints = hintsOf(served);
+    define(descriptionOf(served, report), [&](json::Writer& out, Revision revision) {
+        writeInputSchema(out.key("inputSchema"), *this);
+        out.key("annotations").beginObject().optional("title", title);
+        for (const auto& hint : hints) out.key(hint.first).boolean(hint.second);
+        out.endObject();
+        if (form == Form::structured && hasStructure(revision)) writeOutputSchema(out.key("outputSchema"), *this);
+    });
 }
 
-void Tool::define(const std::string& description) {
-    json::Writer out(definition_);
-    out.beginObject().key("name").string(name).key("description").string(description);
-    writeInputSchema(out.key("inputSchema"), *this);
-    out.key("annotations").beginObject().key("readOnlyHint").boolean(routine->readOnly());
-    if (!routine->readOnly() && routine->endpoint.verb == "DELETE") out.key("destructiveHint").boolean(true);
-    out.endObject();
-    plainDefinition_ = definition_ + '}';
-    if (structured) writeOutputSchema(out.key("outputSchema"), *this);
-    out.endObject();
-}
-
-std::string_view Tool::definition(Revision revision) const {
-    return hasStructure(revision) ? definition_ : plainDefinition_;
+std::string definitionOf(const ToolDefinition& tool) {
+    std::string text;
+    json::Writer out(text);
+    out.beginObject().key("name").string(tool.name).key("description").string(tool.description);
+    out.key("inputSchema").raw(tool.inputSchema);
+    out.key("annotations").beginObject().key("readOnlyHint").boolean(tool.readOnly).endObject().endObject();
+    return text;
 }
 
 }  // namespace howdah::mcp

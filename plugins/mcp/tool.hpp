@@ -1,41 +1,45 @@
 #pragma once
 
-#include "protocol.hpp"
+#include "message.hpp"
+#include "offer.hpp"
 
-#include <howdah/report.hpp>
-
-#include <string>
-#include <vector>
+#include <howdah/tools.hpp>
 
 namespace howdah::mcp {
 
-/// The `@mcp` family.
-std::vector<Keyword> toolKeywords();
+struct Tool : Offer {
+    /// How its result reaches the client.
+    enum class Form {
+        text,
+        /// As structuredContent, and again as text.
+        structured,
+        /// Bytes of its media type.
+        media,
+        /// `@mcp_content`: the routine makes the blocks.
+        blocks,
+    };
 
-/// A routine as a tool.
-struct Tool {
     /// Throws Fault.
     Tool(const Routine& served, Report& report);
 
     static bool isWanted(const Routine& routine);
 
-    /// Its entry in tools/list.
-    std::string_view definition(Revision revision) const;
+    /// What the routine's result is to be appended to.
+    std::string openResult() const;
+    /// Appends the response. `result` came from openResult().
+    void writeResult(const Message& request, std::string& result, Outcome::Kind kind, std::string& out) const;
 
-    const Routine* routine;
-    std::string name;
-    /// One for each parameter, within what every client accepts as a key.
-    std::vector<std::string> argumentNames;
-    /// False if its result is text alone.
-    bool structured = false;
+    Form form;
     /// The member of structuredContent that holds the result. Empty if the result is that object itself.
     std::string_view wrapper;
-
-private:
-    void define(const std::string& description);
-
-    std::string definition_;
-    std::string plainDefinition_;
 };
+
+/// The entry of a tool that is not a routine.
+std::string definitionOf(const ToolDefinition& tool);
+/// Appends the response of such a tool.
+void writeAddedResult(const Message& request, const ToolResult& result, std::string& out);
+
+/// Appends a response that tells the model why its call failed.
+void writeToolError(const Message& request, const Error& error, std::string& out);
 
 }  // namespace howdah::mcp

@@ -1,3 +1,1 @@
-howdah_add_plugin(rest
-    SOURCES arguments.cpp header_template.cpp route.cpp router.cpp url.cpp view.cpp
-    LIBRARIES Boost::url)
+howdah_add_plugin(rest SOURCES arguments.cpp header_template.cpp route.cpp router.cpp view.cpp)

@@ -1,10 +1,9 @@
 #include "arguments.hpp"
 
-#include "url.hpp"
-
 #include <howdah/json.hpp>
 
 #include <fmt/format.h>
+#include <howdah/url.hpp>
 
 #include <algorithm>
 #include <set>

@@ -1,8 +1,7 @@
 #include "header_template.hpp"
 
-#include "url.hpp"
-
 #include <fmt/format.h>
+#include <howdah/url.hpp>
 
 #include <algorithm>
 

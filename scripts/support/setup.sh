@@ -29,12 +29,12 @@ build() {
     cmake --build "$root/build" --parallel "$(nproc)" >/dev/null
 }
 
-# The official MCP client, and the tools that check our use of it.
-install_clients() {
+# Those that the folder's lock file lists.
+install_npm_packages() {
     command -v npm >/dev/null || install_packages nodejs npm
-    local clients=$root/tests/clients
-    if [[ ! $clients/node_modules/.package-lock.json -nt $clients/package-lock.json ]]; then
-        npm --prefix "$clients" ci --no-audit --no-fund --loglevel=error >&2
+    local folder=$root/$1
+    if [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]]; then
+        npm --prefix "$folder" ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2
     fi
 }
 
@@ -42,6 +42,6 @@ test_packages=(libgtest-dev libgmock-dev python3-pytest python3-psycopg2 python3
 
 build_for_tests() {
     install_packages "${test_packages[@]}"
-    install_clients
+    install_npm_packages tests/clients
     build -DHOWDAH_TESTS=ON -DHOWDAH_WERROR=ON
 }

@@ -11,4 +11,9 @@ Assembly::Assembly(IniSettings& settings)
     settings.refuseUnread();
 }
 
+std::shared_ptr<const Snapshot> Assembly::loadOnce() const {
+    BlockingConnection database(target);
+    return loadSnapshot(database, catalog, extensions);
+}
+
 }  // namespace howdah::host

@@ -14,6 +14,9 @@ struct Assembly {
     /// Throws StartupError.
     explicit Assembly(IniSettings& settings);
 
+    /// The catalog as it is now. Throws DatabaseError.
+    std::shared_ptr<const Snapshot> loadOnce() const;
+
     Target target;
     AuthSettings auth;
     CatalogSettings catalog;

@@ -8,6 +8,7 @@
 
 #include <Poco/Util/Application.h>
 #include <Poco/Util/OptionException.h>
+#include <fmt/format.h>
 #include <malloc.h>
 
 #include <csignal>
@@ -24,7 +25,7 @@ Commands:
   serve           Serve until SIGTERM or SIGINT. SIGHUP reloads.
   check [--json]  Print what would be served and every fault, without opening a port.
   hash-password   Read a password from standard input, and print its hash for @basic_auth or @login.
-  Plugins add commands of their own, such as install-catalog.
+  Plugins add commands of their own, such as stdio and install-catalog.
 
 Options:
   --config FILE   Read settings from an INI file.
@@ -69,9 +70,9 @@ private:
             std::cout << (options_.contains("help") ? usage : "howdah " HOWDAH_VERSION "\n");
             return EXIT_OK;
         }
-        if (arguments.size() != 1) return refuseUsage("Give one command");
+        if (arguments.empty()) return refuseUsage("Give a command");
         try {
-            return runCommand(arguments.front());
+            return runCommand(arguments.front(), std::span(arguments).subspan(1));
         } catch (const StartupError& error) {
             std::cerr << "howdah: " << error.what() << '\n';
             return EXIT_CONFIG;
@@ -81,30 +82,31 @@ private:
         }
     }
 
-    int runCommand(const std::string& command) {
-        if (command == "hash-password") return printHash();
+    int runCommand(const std::string& command, std::span<const std::string> arguments) {
+        if (command == "hash-password" && arguments.empty()) return printHash();
         IniSettings settings(options_["config"].empty() ? "" : options_["config"].front(), options_["set"]);
         startLog(settings);
-        const Assembly assembly(settings);
+        Assembly assembly(settings);
+        for (const auto& added : assembly.extensions.commands) {
+            if (added.name != command) continue;
+            if (arguments.size() == added.arguments.size()) return runSubcommand(added, arguments, assembly);
+            return refuseUsage(fmt::format("Write: howdah {} {}", command, fmt::join(added.arguments, " ")));
+        }
+        if (!arguments.empty()) return refuseUsage("Give one command");
         if (command == "serve") return serve(assembly);
         if (command == "check") return check(assembly);
-        for (const auto& added : assembly.extensions.commands) {
-            if (added.name == command) return runSubcommand(added, assembly);
-        }
         return refuseUsage("There is no command \"" + command + "\", or its plugin is off");
     }
 
-    static int serve(const Assembly& assembly) {
+    static int serve(Assembly& assembly) {
         followSupervisor();
-        Watcher watcher(assembly.target, assembly.catalog, assembly.extensions);
-        Authority authority(assembly.auth);
-        runServer(assembly.server, {assembly.target, watcher, authority});
+        Backend backend(assembly.target, assembly.auth, assembly.catalog, assembly.extensions);
+        runServer(assembly.server, backend);
         return EXIT_OK;
     }
 
     int check(const Assembly& assembly) const {
-        BlockingConnection database(assembly.target);
-        const auto snapshot = loadSnapshot(database, assembly.catalog, assembly.extensions);
+        const auto snapshot = assembly.loadOnce();
         (options_.contains("json") ? printCheckAsJson : printCheck)(std::cout, *snapshot);
         return countFaults(*snapshot) > 0 ? exitFaults : EXIT_OK;
     }

@@ -1,5 +1,9 @@
 #include "app/subcommand.hpp"
 
+#include "app/console.hpp"
+
+#include <spdlog/spdlog.h>
+
 namespace howdah::host {
 namespace {
 
@@ -21,11 +25,36 @@ private:
     const DiscoveryFilter& filter_;
 };
 
+class CommandWorkbench final : public Workbench {
+public:
+    CommandWorkbench(std::span<const std::string> arguments, Assembly& assembly)
+        : arguments_(arguments), assembly_(assembly) {}
+
+    std::span<const std::string> arguments() const override { return arguments_; }
+    Database& database() override { return database_ ? *database_ : database_.emplace(assembly_); }
+    void serve(const std::function<Task<>(Console&)>& main) override { runConsole(assembly_, main); }
+
+    const Catalog& catalog() override {
+        if (snapshot_) return snapshot_->catalog;
+        snapshot_ = assembly_.loadOnce();
+        for (const auto& finding : snapshot_->report.findings) {
+            if (finding.severity == Report::Severity::fault) spdlog::error("Not served: {}", describe(finding));
+        }
+        return snapshot_->catalog;
+    }
+
+private:
+    std::span<const std::string> arguments_;
+    Assembly& assembly_;
+    std::optional<CommandDatabase> database_;
+    std::shared_ptr<const Snapshot> snapshot_;
+};
+
 }  // namespace
 
-int runSubcommand(const Subcommand& command, const Assembly& assembly) {
-    CommandDatabase database(assembly);
-    return command.run(database);
+int runSubcommand(const Subcommand& command, std::span<const std::string> arguments, Assembly& assembly) {
+    CommandWorkbench workbench(arguments, assembly);
+    return command.run(workbench);
 }
 
 }  // namespace howdah::host

@@ -6,7 +6,7 @@
 
 namespace howdah::host {
 
-/// Runs a plugin's command on a connection of its own, and returns its exit status. Throws DatabaseError.
-int runSubcommand(const Subcommand& command, const Assembly& assembly);
+/// Runs a plugin's command, and returns its exit status. Throws DatabaseError.
+int runSubcommand(const Subcommand& command, std::span<const std::string> arguments, Assembly& assembly);
 
 }  // namespace howdah::host

@@ -24,12 +24,12 @@ Task<Failure> Identity::admit(const Routine& routine) {
     admitted_ = nullptr;
     const Policy& policy = routine.plan->policy();
     Failure failure;
-    if (credentials_.kind != Credentials::Kind::none || policy.basic) {
+    if (credentials_.kind != Credentials::Kind::none || policy.basic || visit_.local) {
         // Whoever signs in may well hold credentials that have run out.
         if (!policy.login)
             failure = co_await establish(policy.basic && policy.basic->hasOwnUsers() ? &*policy.basic : nullptr);
     }
-    if (!failure && login_ && (!routine.access.roles.empty() || policy.needsRoles)) failure = co_await loadRoles();
+    if (!failure && (!routine.access.roles.empty() || policy.needsRoles)) failure = co_await loadRoles();
     if (!failure) failure = authorize(routine);
     if (!failure) admitted_ = &routine;
     co_return failure;
@@ -58,7 +58,7 @@ Failure Identity::authorize(const Routine& routine) const {
 Task<Failure> Identity::loadRoles() {
     static const Statement memberships(
         "select rolname from pg_catalog.pg_roles where pg_catalog.pg_has_role(session_user, oid, 'member')");
-    if (!login_ || rolesLoaded_) co_return std::nullopt;
+    if (!(login_ || visit_.local) || rolesLoaded_) co_return std::nullopt;
     Rows rows;
     Failure failure = co_await query(memberships, nullptr, rows);
     rolesLoaded_ = !failure;

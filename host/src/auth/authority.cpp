@@ -1,5 +1,6 @@
 #include "auth/authority.hpp"
 
+#include <fmt/format.h>
 #include "call/errors.hpp"
 #include "io/spawn.hpp"
 
@@ -23,14 +24,25 @@ Error crowded() {
 
 }  // namespace
 
-bool Revocations::add(const Bearer& bearer, std::time_t now) {
+Revocations::Revocations(Bus& bus) : bus_(bus) {
+    bus.onMessage("logout", [this](std::string_view message) {
+        const auto [expires, tokenId] = cut(message, ' ');
+        keep(tokenId, static_cast<std::time_t>(parseCount(expires).value_or(0)));
+    });
+}
+
+bool Revocations::add(const Bearer& bearer) {
     if (bearer.tokenId.empty()) return true;
+    bus_.publish("logout", fmt::format("{} {}", bearer.caller.expires, bearer.tokenId));
+    return has(bearer);
+}
+
+void Revocations::keep(std::string_view tokenId, std::time_t expires) {
+    const auto now = std::time(nullptr);
     const std::lock_guard lock(mutex_);
     if (expiries_.size() >= mostRevocations) std::erase_if(expiries_, [&](auto& each) { return each.second <= now; });
-    if (expiries_.size() >= mostRevocations) return false;
-    expiries_.emplace(bearer.tokenId, bearer.expires);
+    if (expiries_.size() < mostRevocations) expiries_.emplace(tokenId, expires);
     any_ = true;
-    return true;
 }
 
 bool Revocations::has(const Bearer& bearer) {
@@ -80,7 +92,7 @@ Task<std::shared_ptr<const Bearer>> Gate::check(std::string_view text) {
         tokens_.clear();
         rememberedBytes_ = text.size();
     }
-    tokens_[std::string(text)] = {bearer, std::min(bearer->expires, now + rememberSeconds)};
+    tokens_[std::string(text)] = {bearer, std::min(bearer->caller.expires, now + rememberSeconds)};
     co_return bearer;
 }
 

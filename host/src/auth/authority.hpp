@@ -6,6 +6,7 @@
 #include "auth/token.hpp"
 #include "io/semaphore.hpp"
 
+#include <howdah/bus.hpp>
 #include <howdah/error.hpp>
 #include <howdah/text.hpp>
 
@@ -16,11 +17,16 @@ namespace howdah::host {
 /// The tokens that were signed out before they expired. Thread: any.
 class Revocations {
 public:
-    /// False if there is no room.
-    bool add(const Bearer& bearer, std::time_t now);
+    explicit Revocations(Bus& bus);
+
+    /// Tells the other processes too. False if there is no room.
+    bool add(const Bearer& bearer);
     bool has(const Bearer& bearer);
 
 private:
+    void keep(std::string_view tokenId, std::time_t expires);
+
+    Bus& bus_;
     std::mutex mutex_;
     std::unordered_map<std::string, std::time_t> expiries_;
     std::atomic<bool> any_ = false;
@@ -28,7 +34,7 @@ private:
 
 /// What all event loops share to identify callers.
 struct Authority {
-    explicit Authority(const AuthSettings& given) : settings(given), issuerKeys(given) {}
+    Authority(const AuthSettings& given, Bus& bus) : settings(given), issuerKeys(given), revocations(bus) {}
 
     const AuthSettings& settings;
     IssuerKeys issuerKeys;

@@ -21,6 +21,10 @@ std::string nameOnly(const std::string& user) {
     return claims;
 }
 
+Caller callerNamed(const std::string& role, Caller::Kind kind) {
+    return {.kind = kind, .id = role, .name = role, .claims = nameOnly(role)};
+}
+
 Task<> refuse(Job& job) {
     job.ending.kind = Ending::Kind::unavailable;
     co_return;
@@ -39,18 +43,28 @@ Error Identity::unauthorized(Error error, std::string_view tokenError) const {
     return challenged(std::move(error), services_.gate.authority.settings, visit_, tokenError);
 }
 
-Task<Failure> Identity::establish(const BasicAuth* ownUsers) {
-    if (establishedFor_ == ownUsers) co_return failure_;
-    establishedFor_ = ownUsers;
+void Identity::forget() {
+    establishedFor_.reset();
+    admitted_ = nullptr;
     caller_ = {};
     bearer_.reset();
     login_.reset();
     loginTurn_.reset();
     rolesLoaded_ = false;
     failure_.reset();
+}
+
+Task<Failure> Identity::establish(const BasicAuth* ownUsers) {
+    if (establishedFor_ == ownUsers) co_return failure_;
+    forget();
+    establishedFor_ = ownUsers;
 
     const Kind kind = credentials_.kind;
-    if (credentials_.ambient() && visit_.origin != SitePolicy::Origin::trusted) {
+    if (visit_.local) {
+        // A login can run any SQL, which takes the operator's leave for a superuser.
+        const bool mayLogIn = !snapshot_.superuser || services_.gate.authority.settings.allowSuperusers;
+        caller_ = callerNamed(snapshot_.role, mayLogIn ? Caller::Kind::databaseLogin : Caller::Kind::user);
+    } else if (credentials_.ambient() && visit_.origin != SitePolicy::Origin::trusted) {
         failure_ = crossSite();
     } else if (services_.target.catalogOnly() && (kind != Kind::basic || ownUsers != nullptr)) {
         failure_ = onlyLogins();
@@ -104,10 +118,23 @@ Task<Failure> Identity::checkLogin() {
     gate.authority.throttle.succeeded(attempt);
     const auto loop = co_await boost::asio::this_coro::executor;
     login_ = std::make_unique<Connection>(loop, std::move(handle), Connection::Life::singleUse);
-    caller_ = {.kind = Caller::Kind::databaseLogin,
-               .id = credentials_.user,
-               .name = credentials_.user,
-               .claims = nameOnly(credentials_.user)};
+    caller_ = callerNamed(credentials_.user, Caller::Kind::databaseLogin);
+    co_return std::nullopt;
+}
+
+Task<Failure> Identity::openOwnConnection() {
+    if (login_) co_return std::nullopt;
+    loginTurn_ = co_await services_.gate.logins.acquire(commandLimit);
+    if (!loginTurn_) co_return unavailable("Too many statements are running at once.");
+    PgConnection handle;
+    const std::function<void()> connect = [&] { handle = services_.target.connect(); };
+    try {
+        co_await offLoop(connect);
+    } catch (const DatabaseError&) {
+        co_return unavailable("The database cannot be reached.");
+    }
+    const auto loop = co_await boost::asio::this_coro::executor;
+    login_ = std::make_unique<Connection>(loop, std::move(handle), Connection::Life::singleUse);
     co_return std::nullopt;
 }
 

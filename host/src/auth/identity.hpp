@@ -12,7 +12,7 @@ namespace howdah::host {
 /// Who is behind one request, what they may call, and the connection that their calls run on.
 class Identity {
 public:
-    Identity(const Services& services, const Snapshot& snapshot, const Visit& visit)
+    Identity(Services& services, const Snapshot& snapshot, const Visit& visit)
         : services_(services), snapshot_(snapshot), visit_(visit), credentials_(visit.request) {}
 
     const Caller& caller() const { return bearer_ ? bearer_->caller : caller_; }
@@ -21,6 +21,8 @@ public:
 
     /// Checks the credentials, unless that is done: against the routine's own users, if it has any.
     Task<Failure> establish(const BasicAuth* ownUsers = nullptr);
+    /// Forgets the caller, and closes their connection.
+    void forget();
     Error challenge() const { return unauthorized({.cause = "Sign in to make this call."}); }
     /// The one place where an access rule is applied.
     Task<Failure> admit(const Routine& routine);
@@ -29,6 +31,9 @@ public:
     Task<Failure> keepCallable(std::vector<const Routine*>& routines);
     /// A PostgreSQL login's roles cost a query, so they are read only where they matter.
     Task<Failure> loadRoles();
+
+    /// A command's calls run on the pool, but its own SQL must not.
+    Task<Failure> openOwnConnection();
 
     /// Runs the job as the caller: on their own connection, or on the pool with their role.
     Task<> run(Job& job);
@@ -43,7 +48,7 @@ private:
     static Error onlyLogins();
     Error unauthorized(Error error, std::string_view tokenError = {}) const;
 
-    const Services& services_;
+    Services& services_;
     const Snapshot& snapshot_;
     const Visit& visit_;
     const Credentials credentials_;

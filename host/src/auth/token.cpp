@@ -135,8 +135,9 @@ Bearer believe(const std::string& claims, const AuthSettings& settings, std::tim
         }
     }
     checkScopes(object, settings.scopes);
-    return {callerFrom(claims, settings), static_cast<std::time_t>(std::min(*expires, farFuture)),
-            object.string("jti").value_or("")};
+    Bearer bearer{callerFrom(claims, settings), object.string("jti").value_or("")};
+    bearer.caller.expires = static_cast<std::time_t>(std::min(*expires, farFuture));
+    return bearer;
 }
 
 std::string mint(std::string_view claims, const AuthSettings& settings, std::time_t now) {

@@ -38,7 +38,6 @@ private:
 /// What a good token says.
 struct Bearer {
     Caller caller;
-    std::time_t expires = 0;
     /// Its `jti`, by which it can be revoked.
     std::string tokenId;
 };

@@ -75,6 +75,9 @@ Task<Failure> CallSession::query(Query& query) {
         co_return Error{.status = 400, .cause = "The statement holds a NUL character."};
     const bool ownLogin = caller().kind == Caller::Kind::databaseLogin;
     if (!query.asServer && !ownLogin) co_return challenge();
+    if (!query.asServer) {
+        if (Failure failure = co_await identity_.openOwnConnection()) co_return failure;
+    }
     const Audience audience{.place = "A statement", .ownLogin = !query.asServer, .sensitive = query.asServer};
     const auto deadline = Clock::now() + snapshot_.timeout;
 
@@ -97,6 +100,7 @@ Task<Failure> CallSession::query(Query& query) {
     job.steps = plan.commands(call.values, storage);
     co_await runFor(query, job);
 
+    co_await writer.tellListener();
     query.commandTag = writer.commandTag();
     query.notices = writer.takeNotices();
     if (job.ending.kind == Ending::Kind::done) co_return std::nullopt;

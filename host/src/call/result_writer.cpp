@@ -114,6 +114,12 @@ Outcome::Kind ResultWriter::finish() {
 }
 
 void ResultWriter::notice(const ServerMessage& message) {
+    if (call_.conduct.listener != nullptr) {
+        unheard_.push_back(
+            {message.severity, message.text, message.detail, message.hint, message.sqlState, message.raised});
+        // A batch cannot pass notices on as they come.
+        plan_.reputation().failed();
+    }
     if (notices_.size() >= mostNotices) return;
     const auto kept = [](const std::string& text) { return text.size() > longestNotice ? excerpt(text) : text; };
     notices_.push_back({message.severity, kept(message.text), kept(message.detail), kept(message.hint),
@@ -145,10 +151,11 @@ bool ResultWriter::restart() {
     progress_ = {};
     refusal_ = Refusal::none;
     notices_.clear();
+    unheard_.clear();
     return true;
 }
 
-bool ResultWriter::full() const {
+bool ResultWriter::outputIsFull() const {
     // Between steps there may be nothing left to write, and the end of a result must wait for the commit.
     if (!call_.drain || !progress_.inStep) return false;
     const auto rows = plan_.policy().bufferRows;
@@ -156,9 +163,17 @@ bool ResultWriter::full() const {
 }
 
 Task<bool> ResultWriter::drain() {
+    const bool wanted = co_await tellListener();
+    if (!wanted || !outputIsFull()) co_return wanted;
     drained_ = true;
     progress_.rowsSinceDrain = 0;
-    return call_.drain();
+    co_return co_await call_.drain();
+}
+
+Task<bool> ResultWriter::tellListener() {
+    const auto notices = std::exchange(unheard_, {});
+    if (notices.empty()) co_return true;
+    co_return co_await call_.conduct.listener->hear(notices);
 }
 
 }  // namespace howdah::host

@@ -18,7 +18,7 @@ public:
     void notice(const ServerMessage& message) override;
     bool awaits(std::size_t step, std::size_t bytes) override;
     bool restart() override;
-    bool full() const override;
+    bool full() const override { return hasUnheard() || outputIsFull(); }
     Task<bool> drain() override;
 
     /// Ends the result, once the job is done.
@@ -27,9 +27,13 @@ public:
     /// The error for a job that it has stopped, unless the cause is the result's shape.
     Failure explainRefusal(const Ending& ending) const;
     const std::string& commandTag() const { return commandTag_; }
+    bool hasUnheard() const { return !unheard_.empty(); }
+    /// Passes on the notices that the call's listener has not heard. False if it wants the call abandoned.
+    Task<bool> tellListener();
     std::vector<Notice> takeNotices() { return std::exchange(notices_, {}); }
 
 private:
+    bool outputIsFull() const;
     void beginStep(Appender& out, const Step& step, const RowFormat& format);
     void writeRow(Appender& out, const Step& step, const RowFormat& format, const PGresult* result, int row);
     void endStep(Appender& out, const Step& step, PGresult* result);
@@ -52,6 +56,7 @@ private:
     Refusal refusal_ = Refusal::none;
     std::string commandTag_;
     std::vector<Notice> notices_;
+    std::vector<Notice> unheard_;
 };
 
 }  // namespace howdah::host

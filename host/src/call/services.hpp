@@ -1,23 +1,28 @@
 #pragma once
 
-#include "auth/authority.hpp"
-#include "catalog/watcher.hpp"
+#include "call/backend.hpp"
 #include "db/executor.hpp"
 
 namespace howdah::host {
 
-/// What all event loops share.
-struct Backend {
-    const Target& target;
-    Watcher& watcher;
-    Authority& authority;
+/// One event loop's part of each limit.
+struct Share {
+    std::size_t connections;
+    std::size_t calls;
+    std::size_t logins;
 };
 
 /// What the call path needs from the process, as seen from one event loop.
 struct Services {
-    Executor& executor;
+    Services(const LoopExecutor& loop, Backend& backend, Share share)
+        : executor(loop, backend.target, share.connections, share.calls),
+          gate(backend.authority, share.logins),
+          watcher(backend.watcher),
+          target(backend.target) {}
+
+    Executor executor;
+    Gate gate;
     Watcher& watcher;
-    Gate& gate;
     const Target& target;
 };
 

@@ -50,6 +50,7 @@ Task<Outcome> CallSession::execute(Call& call) {
     Job job(writer, Clock::now() + call.routine.timeout);
     addSteps(job, call, storage);
     co_await identity_.run(job);
+    if (writer.hasUnheard()) co_await writer.tellListener();
 
     if (job.ending.kind == Ending::Kind::done) {
         outcome.kind = writer.finish();
@@ -70,6 +71,7 @@ Task<Outcome> CallSession::execute(Call& call) {
 void CallSession::describeJob(Job& job, const Call& call) const {
     job.transaction = call.routine.transaction;
     job.settings = settingsFor(call.routine, caller(), visit_);
+    job.settings.insert(job.settings.end(), call.settings.begin(), call.settings.end());
     follow(call.conduct, job);
 }
 
@@ -119,6 +121,9 @@ Task<Failure> CallSession::derive(Call& call) {
 }
 
 Task<Error> CallSession::explain(const Call& call, const Ending& ending, bool shapeChanged) {
+    if (const auto& raised = ending.error; !call.signal.empty() && raised.sqlState == call.signal) {
+        co_return Error{.status = 400, .cause = raised.text, .sqlState = raised.sqlState, .detail = raised.detail};
+    }
     const bool suspect = shapeChanged || ending.guardFailed ||
                          (ending.kind == Ending::Kind::failed && suggestsChangedSchema(ending.error));
     if (suspect && ending.effect == Ending::Effect::none) {

@@ -10,7 +10,7 @@ namespace howdah::host {
 /// The call path: admit, bind, run, and say how it ended.
 class CallSession final : public Session {
 public:
-    CallSession(const Services& services, const Snapshot& snapshot, const Visit& visit)
+    CallSession(Services& services, const Snapshot& snapshot, const Visit& visit)
         : services_(services), snapshot_(snapshot), visit_(visit), identity_(services, snapshot, visit) {}
 
     Task<Failure> identify() override { return identity_.establish(); }
@@ -23,6 +23,7 @@ public:
     }
     Task<Outcome> execute(Call& call) override;
     Task<Failure> query(Query& query) override;
+    void rest() override { identity_.forget(); }
     Task<bool> trusts(Oid owner) override;
 
 private:
@@ -40,7 +41,7 @@ private:
     Task<Outcome> signIn(Call& call);
     void signOut(Outcome& outcome);
 
-    const Services& services_;
+    Services& services_;
     const Snapshot& snapshot_;
     const Visit& visit_;
     Identity identity_;

@@ -19,6 +19,8 @@ struct Visit {
     const GiveUpTime& giveUp;
     /// The path, if a surface has claimed it as its own.
     std::string_view resource;
+    /// It is a command's own, so it is made as the configured role.
+    bool local = false;
 
     std::string baseUrl() const { return sites.baseUrl(request, secure); }
 };

@@ -30,7 +30,8 @@ select p.oid, p.oid::regprocedure, n.nspname, p.proname, d.description, p.prokin
                                from generate_series(1, coalesce(cardinality(p.proallargtypes), p.pronargs)) i)) end,
        case when p.proowner <> all ($1::oid[]) then pg_get_userbyid(p.proowner) end,
        p.prolang in (select oid from pg_language where lanname in ('c', 'internal')),
-       has_function_privilege(p.oid, 'execute') and has_schema_privilege(n.oid, 'usage')
+       has_function_privilege(p.oid, 'execute') and has_schema_privilege(n.oid, 'usage'),
+       hashtext(concat(p.proacl, n.nspacl))
 from pg_description d
 join pg_proc p on p.oid = d.objoid
 join pg_namespace n on n.oid = p.pronamespace
@@ -55,6 +56,7 @@ enum RoutineColumn {
     untrustedOwnerAt,
     nativeAt,
     executableAt,
+    grantsAt,
 };
 
 // A row's xmin changes with the row. What is built in, and temporary tables, which come and go, are left out.
@@ -99,6 +101,7 @@ PgFunction readFunction(const PGresult* rows, int row) {
         .schema = text(schemaAt),
         .name = text(nameAt),
         .comment = text(commentAt),
+        .grants = text(grantsAt),
         .kind = text(kindAt).front(),
         .volatility = text(volatilityAt).front(),
         .strict = text(strictAt) == "t",
@@ -129,6 +132,14 @@ std::set<Oid> readTrustedOwners(BlockingConnection& database, const DiscoveryFil
     std::set<Oid> owners;
     for (int row = 0; row < PQntuples(rows.get()); ++row) owners.insert(parseOid(cell(rows.get(), row, 0)));
     return owners;
+}
+
+std::string readDatabaseComment(BlockingConnection& database) {
+    // The comments that initdb writes say nothing about what is served.
+    const auto row = database.query(R"(
+        select nullif(shobj_description(oid, 'pg_database'), 'default administrative connection database')
+        from pg_database where datname = current_database())");
+    return std::string(cell(row.get(), 0, 0));
 }
 
 std::vector<Draft> discoverRoutines(BlockingConnection& database, TypeStore& types, const DiscoveryFilter& filter,

@@ -21,6 +21,8 @@ struct DiscoveryFilter {
 /// A comment makes code run with the pool's rights, so only what these roles own counts.
 std::set<Oid> readTrustedOwners(BlockingConnection& database, const DiscoveryFilter& filter);
 
+std::string readDatabaseComment(BlockingConnection& database);
+
 /// The functions and procedures that have a comment.
 std::vector<Draft> discoverRoutines(BlockingConnection& database, TypeStore& types, const DiscoveryFilter& filter,
                                     const std::set<Oid>& trustedOwners);

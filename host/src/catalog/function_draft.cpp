@@ -118,6 +118,7 @@ Draft draftOf(const PgFunction& function, const TypeStore& types) {
     routine.schema = function.schema;
     routine.name = function.name;
     routine.oid = function.oid;
+    routine.grants = function.grants;
     routine.steps.push_back({.wrappable = !function.isProcedure()});
     if (!mayWrite) routine.transaction = Transaction::readOnly;
     if (function.isProcedure()) routine.transaction = Transaction::own;

@@ -25,6 +25,7 @@ struct PgFunction {
     std::string schema;
     std::string name;
     std::string comment;
+    std::string grants;
     char kind;
     char volatility;
     bool strict;

@@ -79,6 +79,9 @@ std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, const
                                              const Extensions& extensions, const Snapshot* earlier) {
     auto snapshot = std::make_shared<Snapshot>(settings.bigNumbersAsStrings);
     snapshot->databaseName = database.databaseName();
+    snapshot->role = database.user();
+    snapshot->superuser = database.isSuperuser();
+    snapshot->catalog.databaseComment = readDatabaseComment(database);
     snapshot->trustedOwners = readTrustedOwners(database, settings.filter);
     snapshot->timeout = settings.defaults.timeout;
     DatabaseInspector inspector(database, snapshot->types, snapshot->descriptions,

@@ -17,6 +17,9 @@ struct Snapshot {
     explicit Snapshot(bool bigNumbersAsStrings) : types(bigNumbersAsStrings) {}
 
     std::string databaseName;
+    /// The configured role.
+    std::string role;
+    bool superuser = false;
     std::set<Oid> trustedOwners;
     /// For a statement that states none.
     std::chrono::microseconds timeout{};

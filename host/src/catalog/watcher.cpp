@@ -100,7 +100,8 @@ void Watcher::look(bool regardless) {
     if (earlier && sourcesVersion() != sources) return;
     logFindings(*snapshot);
     const auto count = snapshot->catalog.routines.size();
-    current_ = std::move(snapshot);
+    current_ = snapshot;
+    for (const auto& view : snapshot->views) view->published();
     loadedVersion_ = std::move(version);
     if (changed || count != earlier->catalog.routines.size()) {
         spdlog::info("Serving {} routines, loaded in {} ms.", count, (Clock::now() - started) / 1ms);

@@ -1,4 +1,5 @@
 #include "db/blocking.hpp"
+#include <poll.h>
 
 namespace howdah::host {
 namespace {
@@ -41,6 +42,15 @@ PgResult BlockingConnection::describe(const std::string& sql, std::span<const Oi
         checked(PQprepare(handle_.get(), "", sql.c_str(), static_cast<int>(types.size()), types.data()), true);
     if (PQresultStatus(parsed.get()) == PGRES_FATAL_ERROR) return parsed;
     return checked(PQdescribePrepared(handle_.get(), ""), true);
+}
+
+Handle<PGnotify, PQfreemem> BlockingConnection::nextNotification() {
+    while (true) {
+        Handle<PGnotify, PQfreemem> notification(PQnotifies(handle_.get()));
+        pollfd input{socket(), POLLIN, 0};
+        if (notification || (!holdsDecrypted(handle_.get()) && poll(&input, 1, 0) <= 0)) return notification;
+        if (PQconsumeInput(handle_.get()) != 1) throw DatabaseError("the connection to the database broke");
+    }
 }
 
 void BlockingConnection::use(Path path) {

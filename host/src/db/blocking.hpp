@@ -28,6 +28,11 @@ public:
     /// The same, but the statement is only described.
     PgResult describe(const std::string& sql, std::span<const Oid> types);
 
+    /// Null if none has arrived. It does not wait.
+    Handle<PGnotify, PQfreemem> nextNotification();
+
+    std::string user() const { return PQuser(handle_.get()); }
+    bool isSuperuser() const { return std::string_view(PQparameterStatus(handle_.get(), "is_superuser")) != "off"; }
     std::string databaseName() const { return PQdb(handle_.get()); }
     bool catalogOnly() const { return catalogOnly_; }
     int socket() const { return PQsocket(handle_.get()); }

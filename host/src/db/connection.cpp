@@ -2,7 +2,6 @@
 
 #include <howdah/signal.hpp>
 
-#include <openssl/ssl.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <boost/asio/posix/stream_descriptor.hpp>
@@ -183,9 +182,7 @@ Task<> Connection::wait() {
     const int unsent = PQflush(handle_.get());
     // While it sends, libpq may read as well, and then the socket has nothing more to announce.
     if (unsent >= 0 && PQisBusy(handle_.get()) == 0) co_return;
-    // Nor does it announce what TLS has decrypted already.
-    const auto* tls = static_cast<const SSL*>(PQsslStruct(handle_.get(), "OpenSSL"));
-    socket_->readable = tls != nullptr && SSL_pending(tls) > 0;
+    socket_->readable = holdsDecrypted(handle_.get());
     if (unsent >= 0 && !socket_->readable) co_await socket_->wait(unsent == 1);
     // libpq does not say how much it holds. Asking the socket costs a system call, so small replies are spared it.
     int available = 0;

@@ -156,6 +156,7 @@ private:
 
     void stop(Kind why) {
         if (!stopped_) stoppedAt_ = Clock::now();
+        connection_.sendNoticesTo(nullptr);
         stopped_ = why;
     }
 

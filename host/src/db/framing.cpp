@@ -10,7 +10,7 @@ namespace {
 using Part = Connection::Tag::Part;
 
 constexpr Clock::duration tidyLimit = 1s;
-constexpr std::size_t mostSettings = 8;
+constexpr std::size_t mostSettings = 24;
 
 std::vector<Statement> settingStatements(bool local) {
     std::vector<Statement> statements;

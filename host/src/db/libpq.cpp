@@ -1,8 +1,14 @@
 #include "db/libpq.hpp"
 
+#include <openssl/ssl.h>
 #include <howdah/text.hpp>
 
 namespace howdah::host {
+
+bool holdsDecrypted(PGconn* connection) {
+    const auto* tls = static_cast<const SSL*>(PQsslStruct(connection, "OpenSSL"));
+    return tls != nullptr && SSL_pending(tls) > 0;
+}
 
 ServerMessage::ServerMessage(const PGresult* result) {
     const auto field = [&](int code) {

@@ -17,6 +17,9 @@ inline std::string_view cell(const PGresult* result, int row, int column) {
     return {PQgetvalue(result, row, column), static_cast<std::size_t>(PQgetlength(result, row, column))};
 }
 
+/// Whether TLS has input for libpq that the socket will not announce.
+bool holdsDecrypted(PGconn* connection);
+
 /// An error or a notice from PostgreSQL.
 struct ServerMessage {
     ServerMessage() = default;

@@ -13,28 +13,43 @@ namespace {
 /// How often one request may start over because the catalog changed under it.
 constexpr int mostRestarts = 8;
 
-class HttpExchange final : public Exchange {
+/// A client's response, as an Outlet or as that part of an Exchange.
+template <typename Interface>
+class Sending : public Interface {
 public:
-    HttpExchange(Client& client, const Visit& visit, Session& session, bool mayRestart)
-        : client_(client), visit_(visit), session_(session), mayRestart_(mayRestart) {}
+    explicit Sending(Client& client) : client_(client) {}
 
-    const Request& request() const override { return client_.request(); }
-    Response& response() override { return client_.responder().response; }
+    Response& response() final { return client_.responder().response; }
+    Task<bool> flush() final { return client_.responder().flush(); }
+    bool started() const final { return client_.responder().started(); }
+    void abort() final { client_.stream().abort(); }
+    std::stop_token ending() final { return client_.stream().ending(); }
+
+private:
+    Client& client_;
+};
+
+using Rest = std::function<Task<>(Outlet&)>;
+
+class HttpExchange final : public Sending<Exchange> {
+public:
+    HttpExchange(Client& client, const Visit& visit, Session& session, Rest& rest, bool mayRestart)
+        : Sending(client), visit_(visit), session_(session), rest_(rest), mayRestart_(mayRestart) {}
+
+    const Request& request() const override { return visit_.request; }
     Session& session() override { return session_; }
     bool fromTrustedSite() const override {
         return visit_.origin != SitePolicy::Origin::foreign && visit_.sites.knowsHost(request());
     }
-    Task<bool> flush() override { return client_.responder().flush(); }
-    bool started() const override { return client_.responder().started(); }
-    void abort() override { client_.stream().abort(); }
     bool serveAgain() override { return again = mayRestart_ && !started(); }
+    void continueWith(Rest rest) override { rest_ = std::move(rest); }
 
     bool again = false;
 
 private:
-    Client& client_;
     const Visit& visit_;
     Session& session_;
+    Rest& rest_;
     bool mayRestart_;
 };
 
@@ -100,7 +115,7 @@ std::span<const View* const> viewsFor(const Snapshot& snapshot, Visit& visit) {
 
 }  // namespace
 
-Task<> dispatch(Client& client, const Services& services, const ServerSettings& settings) {
+Task<> dispatch(Client& client, Services& services, const ServerSettings& settings) {
     const Request& request = client.request();
     Response& response = client.responder().response;
     if (answerProbe(request, response, services.watcher)) co_return;
@@ -108,21 +123,24 @@ Task<> dispatch(Client& client, const Services& services, const ServerSettings& 
     if (applyCors(request, settings.sites, client.responder())) co_return;
 
     Visit visit = visitOf(client, settings);
+    Rest rest;
     for (int restarts = 0;; ++restarts) {
         const auto snapshot = services.watcher.current();
         if (!snapshot) co_return response.fail(unavailable("The database cannot be reached yet."));
         if (answerMetadata(visit, *snapshot, services.gate.authority.settings, response)) co_return;
         CallSession session(services, *snapshot, visit);
-        HttpExchange exchange(client, visit, session, restarts < mostRestarts);
+        HttpExchange exchange(client, visit, session, rest, restarts < mostRestarts);
 
         bool served = false;
         for (const View* view : viewsFor(*snapshot, visit)) {
             if (!served) served = co_await view->serve(exchange);
         }
         if (!served) response.fail(notFound(request));
-        if (!exchange.again) co_return;
+        if (!exchange.again) break;
         response = {};
     }
+    Sending<Outlet> outlet(client);
+    if (rest && request.method != "HEAD") co_await rest(outlet);
 }
 
 }  // namespace howdah::host

@@ -7,6 +7,6 @@
 namespace howdah::host {
 
 /// Answers the host's own paths, and hands every other request to the current catalog's views.
-Task<> dispatch(Client& client, const Services& services, const ServerSettings& settings);
+Task<> dispatch(Client& client, Services& services, const ServerSettings& settings);
 
 }  // namespace howdah::host

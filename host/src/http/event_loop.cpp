@@ -9,19 +9,19 @@ constexpr Clock::duration sweepInterval = 250ms;
 /// On an idle connection, a request may be on its way when the server is told to stop.
 constexpr Clock::duration idleGrace = 200ms;
 
-std::size_t shareOf(std::size_t total, std::size_t index, std::size_t loops) {
-    return total / loops + (index < total % loops ? 1 : 0);
+Share shareOf(const ServerSettings& settings, const AuthSettings& auth, std::size_t index) {
+    const auto part = [&](std::size_t total) {
+        return total / settings.threads + (index < total % settings.threads ? 1 : 0);
+    };
+    return {part(settings.poolSize), part(settings.poolSize + settings.mostWaiting),
+            std::max<std::size_t>(1, part(auth.mostLogins))};
 }
 
 }  // namespace
 
-EventLoop::EventLoop(const ServerSettings& settings, const Backend& backend, std::size_t index)
+EventLoop::EventLoop(const ServerSettings& settings, Backend& backend, std::size_t index)
     : settings_(settings),
-      executor_(context_.get_executor(), backend.target, shareOf(settings.poolSize, index, settings.threads),
-                shareOf(settings.poolSize + settings.mostWaiting, index, settings.threads)),
-      gate_(backend.authority,
-            std::max<std::size_t>(1, shareOf(backend.authority.settings.mostLogins, index, settings.threads))),
-      services_{executor_, backend.watcher, gate_, backend.target},
+      services_(context_.get_executor(), backend, shareOf(settings, backend.authority.settings, index)),
       handler_([this](Client& client) { return dispatch(client, services_, settings_); }) {}
 
 void EventLoop::adopt(Socket socket) {
@@ -57,10 +57,11 @@ Task<> EventLoop::windDown() {
         const auto now = Clock::now();
         for (Client* client : clients_) {
             client->sweep(now, started + idleGrace);
+            client->stream().announceEnd();
             if (now >= started + settings_.shutdownTimeout) client->stream().shutDown();
         }
     }
-    executor_.close();
+    services_.executor.close();
     running_.reset();
 }
 

@@ -14,7 +14,7 @@ namespace howdah::host {
 /// One thread's clients and database connections. Nothing in it is shared with another.
 class EventLoop {
 public:
-    EventLoop(const ServerSettings& settings, const Backend& backend, std::size_t index);
+    EventLoop(const ServerSettings& settings, Backend& backend, std::size_t index);
 
     boost::asio::io_context& context() { return context_; }
     /// Returns once stop() has run its course.
@@ -33,8 +33,6 @@ private:
     const ServerSettings& settings_;
     boost::asio::io_context context_{1};
     boost::asio::executor_work_guard<boost::asio::io_context::executor_type> running_{context_.get_executor()};
-    Executor executor_;
-    Gate gate_;
     Services services_;
     Client::Handler handler_;
     std::unordered_set<Client*> clients_;

@@ -93,7 +93,7 @@ Task<> obeySignals(asio::signal_set& signals, Listener& listener, std::deque<Eve
 
 }  // namespace
 
-void runServer(const ServerSettings& settings, const Backend& backend) {
+void runServer(const ServerSettings& settings, Backend& backend) {
     raiseFileLimit();
     std::deque<EventLoop> loops;
     for (std::size_t i = 0; i < settings.threads; ++i) loops.emplace_back(settings, backend, i);

@@ -6,6 +6,6 @@
 namespace howdah::host {
 
 /// Listens and serves until SIGTERM or SIGINT, then lets running calls finish. Throws StartupError.
-void runServer(const ServerSettings& settings, const Backend& backend);
+void runServer(const ServerSettings& settings, Backend& backend);
 
 }  // namespace howdah::host

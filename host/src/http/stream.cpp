@@ -85,6 +85,7 @@ void Stream::received(bool failed, std::size_t count) {
     if (failed) {
         ended_ = true;
         giveUp_ = std::min(giveUp_.load(), Clock::now() + hangUpGrace);
+        announceEnd();
     }
     if (watching_) watch();
     arrived_.notify();
@@ -139,6 +140,17 @@ void Stream::abort() {
     socket_.close(ignored);
     ended_ = true;
     giveUp_ = std::min(giveUp_.load(), Clock::now());
+    announceEnd();
+}
+
+void Stream::announceEnd() {
+    if (ending_) ending_->request_stop();
+}
+
+std::stop_token Stream::ending() {
+    if (!ending_) ending_.emplace();
+    if (ended_) announceEnd();
+    return ending_->get_token();
 }
 
 void Stream::shutDown() {

@@ -9,6 +9,8 @@
 #include <boost/asio/ip/tcp.hpp>
 
 #include <memory>
+#include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -46,6 +48,10 @@ public:
     /// With `linger`, first drops what the client still sends, so that it gets to read the response.
     Task<> close(bool linger);
 
+    /// Tells a long response that it is time to end. A hang-up does too.
+    void announceEnd();
+    std::stop_token ending();
+
     const GiveUpTime& giveUpTime() const { return giveUp_; }
     const std::string& address() const { return address_; }
 
@@ -67,6 +73,8 @@ private:
     std::size_t begin_ = 0;
     std::size_t end_ = 0;
     Signal arrived_;
+    /// Made when it is first asked for.
+    std::optional<std::stop_source> ending_;
     GiveUpTime giveUp_ = never;
     bool reading_ = false;
     bool watching_ = false;

@@ -37,7 +37,9 @@ Log& Extensions::log() {
 }
 
 Extensions::Extensions(Settings& settings)
-    : vocabulary(settings.list("annotations.ignore", Vocabulary::usuallyIgnored)), settings_(settings) {}
+    : switchboard(settings),
+      vocabulary(settings.list("annotations.ignore", Vocabulary::usuallyIgnored)),
+      settings_(settings) {}
 
 void Extensions::addSurface(std::unique_ptr<Surface> surface) {
     for (auto& path : surface->paths()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bus/switchboard.hpp"
 #include "comments/vocabulary.hpp"
 
 #include <howdah/command.hpp>
@@ -19,12 +20,14 @@ public:
 
     Settings& settings() override { return settings_; }
     Log& log() override;
+    Bus& bus() override { return switchboard; }
     void addKeyword(Keyword keyword) override { vocabulary.claim({std::move(keyword)}); }
     void addSource(std::unique_ptr<RoutineSource> source) override { sources.push_back(std::move(source)); }
     void addSurface(std::unique_ptr<Surface> surface) override;
     void addTools(std::unique_ptr<ToolSource> source) override { toolSources.push_back(std::move(source)); }
     void addCommand(Subcommand command) override { commands.push_back(std::move(command)); }
 
+    Switchboard switchboard;
     Vocabulary vocabulary;
     std::vector<std::unique_ptr<RoutineSource>> sources;
     std::vector<std::unique_ptr<Surface>> surfaces;

@@ -44,6 +44,16 @@ struct Notice {
     bool raised = false;
 };
 
+/// Hears a statement's notices while it runs. If the statement is run again, so are they.
+class NoticeListener {
+public:
+    /// False abandons the call.
+    virtual Task<bool> hear(std::span<const Notice> notices) = 0;
+
+protected:
+    ~NoticeListener() = default;
+};
+
 /// How a surface wants a statement to be run.
 struct Conduct {
     /// Stop it if the client hangs up.
@@ -52,6 +62,7 @@ struct Conduct {
     std::stop_token stop;
     /// It is stopped if it would hold more of its result than this.
     std::size_t maxResultSize = std::numeric_limits<std::size_t>::max();
+    NoticeListener* listener = nullptr;
 };
 
 /// One call of one routine, from whichever surface. It lives in the coroutine that awaits it.
@@ -65,6 +76,10 @@ struct Call {
     /// Write Content::text and Content::bytes as they are, rather than as JSON.
     bool plain = false;
     Conduct conduct;
+    /// Up to eight PostgreSQL settings for this call alone: names and values in turn.
+    std::vector<std::string> settings;
+    /// A SQLSTATE that the routine raises to tell the surface something. Its error comes back whole, and is not logged.
+    std::string_view signal;
 
     /// The result is appended to this. After a failure, what was appended means nothing.
     std::string& output;
@@ -132,6 +147,8 @@ public:
     virtual Task<Outcome> execute(Call& call) = 0;
     /// Only for a caller with a PostgreSQL login, unless it runs as the server.
     virtual Task<Failure> query(Query& query) = 0;
+    /// Before a long wait: lets go of the caller's own connection. The credentials are checked anew at the next use.
+    virtual void rest() = 0;
     /// Whether what this role owns counts.
     virtual Task<bool> trusts(Oid owner) = 0;
 

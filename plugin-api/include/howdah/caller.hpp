@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ctime>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,7 +27,16 @@ struct Caller {
     /// The PostgreSQL role that a user's calls switch to. Empty for the pool's own.
     std::string databaseRole;
 
+    /// When the credentials run out.
+    std::time_t expires = std::numeric_limits<std::time_t>::max();
+
     bool signedIn() const { return kind != Kind::anonymous; }
+    /// The same for each request of one caller, and for nobody else's. All anonymous callers share one.
+    std::string key() const {
+        if (kind == Kind::databaseLogin) return "login " + name.value_or("");
+        if (id || name) return id ? "id " + *id : "name " + *name;
+        return claims.value_or("");
+    }
 };
 
 }  // namespace howdah

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <howdah/routine.hpp>
+#include <howdah/surface.hpp>
 
 #include <functional>
 #include <string>
@@ -21,11 +21,40 @@ protected:
     ~Database() = default;
 };
 
+/// Calls without a listener, made as the configured role. Thread: its one event loop.
+class Console {
+public:
+    using Work = std::function<Task<>(const View&, Session&)>;
+
+    /// Runs `work` as one request, with the current view of the surface that has `path`. Fails if there is no catalog.
+    virtual Task<Failure> enter(std::string_view path, const Work& work) = 0;
+
+protected:
+    ~Console() = default;
+};
+
+/// What the host offers a subcommand. Nothing is opened until it is asked for. Lifetime: the command.
+class Workbench {
+public:
+    /// The words after the command's name.
+    virtual std::span<const std::string> arguments() const = 0;
+    virtual Database& database() = 0;
+    /// Loaded once, as `howdah check` would. Its faults are logged.
+    virtual const Catalog& catalog() = 0;
+    /// Keeps a catalog current, and runs an event loop until `main` returns.
+    virtual void serve(const std::function<Task<>(Console&)>& main) = 0;
+
+protected:
+    ~Workbench() = default;
+};
+
 /// `howdah <name>`, which takes --config and --set.
 struct Subcommand {
     std::string name;
     /// Returns the exit status.
-    std::function<int(Database&)> run;
+    std::function<int(Workbench&)> run;
+    /// What must follow the name, one entry for each word.
+    std::vector<std::string> arguments;
 };
 
 }  // namespace howdah

@@ -66,6 +66,9 @@ Parsed parse(std::string_view text);
 /// Whether the text is a JSON number.
 bool isNumber(std::string_view text);
 
+/// The value without white space, with its members sorted and its strings escaped in one way.
+std::string canonical(Value value);
+
 /// Appends UTF-8 text as a JSON string.
 void appendString(Appender& out, std::string_view text);
 

@@ -9,6 +9,7 @@
 
 namespace howdah {
 
+class Bus;
 class RoutineSource;
 class Surface;
 class ToolSource;
@@ -20,6 +21,7 @@ class Registry {
 public:
     virtual Settings& settings() = 0;
     virtual Log& log() = 0;
+    virtual Bus& bus() = 0;
     /// Throws StartupError if one of its names is taken.
     virtual void addKeyword(Keyword keyword) = 0;
     virtual void addSource(std::unique_ptr<RoutineSource> source) = 0;

@@ -139,6 +139,8 @@ struct Routine {
     std::string name;
     /// Zero unless it lives in the database.
     Oid oid = 0;
+    /// Differs whenever its grants in the database do.
+    std::string grants;
 
     std::vector<Parameter> parameters;
     std::vector<Step> steps;
@@ -161,6 +163,8 @@ struct Routine {
     const Plan* plan = nullptr;
 
     bool readOnly() const { return transaction == Transaction::readOnly; }
+    /// Differs whenever its access rule or its grants do.
+    std::string audience() const;
     /// The last annotation of that name, or null.
     const Annotation* annotation(std::string_view keyword) const;
     /// The index of the parameter with that SQL name, API name or `$n` position, in any case.

@@ -12,15 +12,11 @@
 
 namespace howdah {
 
-/// One request and its response. Thread: the request's event loop. Lifetime: View::serve().
-class Exchange {
+/// A response on its way out. Thread: the request's event loop.
+class Outlet {
 public:
-    virtual const Request& request() const = 0;
-    /// Sent when View::serve() returns.
+    /// What is left of it is sent at the end.
     virtual Response& response() = 0;
-    virtual Session& session() = 0;
-    /// Whether Host and Origin both name this server, or something that the operator allows.
-    virtual bool fromTrustedSite() const = 0;
 
     /// Sends the head if it has not gone, then the body so far, and empties the body. False if the client is gone.
     virtual Task<bool> flush() = 0;
@@ -28,9 +24,28 @@ public:
     virtual bool started() const = 0;
     /// Breaks the connection, so that a response that is cut short cannot look complete.
     virtual void abort() = 0;
+    /// Its stop is requested when the client hangs up, or the server starts to stop.
+    virtual std::stop_token ending() = 0;
+
+protected:
+    ~Outlet() = default;
+};
+
+/// One request and its response. Thread: the request's event loop. Lifetime: View::serve().
+class Exchange : public Outlet {
+public:
+    virtual const Request& request() const = 0;
+    virtual Session& session() = 0;
+
+    /// Whether Host and Origin both name this server, or something that the operator allows.
+    virtual bool fromTrustedSite() const = 0;
+
     /// After an outdated error: drops the response and has the new catalog serve the request when View::serve()
     /// returns. False if that is no longer possible.
     virtual bool serveAgain() = 0;
+
+    /// For a long response: `rest` runs after View::serve(), once the session and the catalog have been let go.
+    virtual void continueWith(std::function<Task<>(Outlet&)> rest) = 0;
 
 protected:
     ~Exchange() = default;
@@ -43,6 +58,8 @@ struct Catalog {
     /// The paths that the host and the surfaces have claimed.
     std::vector<std::string> reservedPaths;
     std::vector<const ToolSource*> toolSources;
+    /// What COMMENT ON DATABASE says.
+    std::string databaseComment;
 };
 
 /// A line of `howdah check`.
@@ -60,6 +77,8 @@ public:
     /// Thread: every event loop at once. False if the request is not for this view. An exception becomes a 500.
     virtual Task<bool> serve(Exchange& exchange) const = 0;
     virtual std::vector<Listing> listings() const = 0;
+    /// New requests come to this view from now on. Thread: the loader's.
+    virtual void published() const {}
 };
 
 /// A way in for callers, such as REST or MCP.

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace howdah::rest {
+namespace howdah {
 
 enum class UrlPart { path, query };
 
@@ -13,4 +13,4 @@ std::optional<std::string> percentDecode(std::string_view text, UrlPart part);
 /// Encodes control characters, those beyond ASCII, and the `unsafe` ones.
 std::string percentEncode(std::string_view text, std::string_view unsafe);
 
-}  // namespace howdah::rest
+}  // namespace howdah

@@ -1,10 +1,10 @@
-#include "url.hpp"
+#include <howdah/url.hpp>
 
 #include <boost/url/encode.hpp>
 #include <boost/url/grammar/lut_chars.hpp>
 #include <boost/url/pct_string_view.hpp>
 
-namespace howdah::rest {
+namespace howdah {
 
 namespace urls = boost::urls;
 
@@ -22,4 +22,4 @@ std::string percentEncode(std::string_view text, std::string_view unsafe) {
     return urls::encode(text, safe - '%');
 }
 
-}  // namespace howdah::rest
+}  // namespace howdah

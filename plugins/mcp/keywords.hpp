@@ -1,0 +1,10 @@
+#pragma once
+
+#include <howdah/annotation.hpp>
+
+namespace howdah::mcp {
+
+/// The `@mcp` family.
+std::vector<Keyword> keywords();
+
+}  // namespace howdah::mcp

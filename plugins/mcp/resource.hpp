@@ -1,0 +1,28 @@
+#pragma once
+
+#include "message.hpp"
+#include "offer.hpp"
+#include "uri_template.hpp"
+
+#include <howdah/call.hpp>
+
+namespace howdah::mcp {
+
+/// One resource, or a template for many.
+struct Resource : Offer {
+    /// Throws Fault.
+    explicit Resource(const Routine& served);
+
+    bool isTemplate() const { return !parameters.empty(); }
+    /// Nothing if the URI is not one of its own.
+    std::optional<std::vector<Argument>> argumentsIn(std::string_view wanted) const;
+    /// Appends the response.
+    void writeResult(const Message& request, std::string_view wanted, std::string_view result, std::string& out) const;
+
+    std::string uri;
+    UriTemplate pattern;
+    /// For each of the pattern's variables.
+    std::vector<std::size_t> parameters;
+};
+
+}  // namespace howdah::mcp
