@@ -73,8 +73,7 @@ std::string enquote(std::string_view text, char quote) {
     return result += quote;
 }
 
-std::string excerpt(std::string_view text) {
-    constexpr std::size_t limit = 100;
+std::string excerpt(std::string_view text, std::size_t limit) {
     std::size_t length = std::min(text.size(), limit);
     while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
     std::string result(text.substr(0, length));

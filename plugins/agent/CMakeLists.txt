@@ -1,5 +1,5 @@
 # The SQL is kept as SQL, and compiled in as string literals.
-foreach(name catalog describe_schema)
+foreach(name catalog describe_schema grants)
     file(READ ${name}.sql sql)
     file(CONFIGURE OUTPUT ${name}.sql.inc CONTENT "R\"howdah_sql(@sql@)howdah_sql\"\n" @ONLY)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.sql)

@@ -14,8 +14,9 @@ create table howdah.sql_tool_registry (
     rank bigint not null default nextval('howdah.registration'),
     description text not null,
     sql_statement text not null,
-    -- The statement, with each placeholder reading its value from the jsonb parameter $1.
+    -- The statement, with each placeholder reading its value from the array $1, in the order of `params`.
     bound_statement text not null,
+    param_types text[] not null,
     params jsonb not null,
     input_schema jsonb not null,
     read_only boolean not null,
@@ -38,16 +39,21 @@ create table howdah.mcp_registry (
     tools jsonb not null default '[]'
 );
 
--- With no policy, this keeps the headers from pg_read_all_data and from any default privileges too.
+-- The roles that Howdah's pool connects as, besides the owners of this schema and of the database.
+create table howdah.server_roles (name name primary key);
+
+-- With no policy, this keeps out pg_read_all_data, pg_write_all_data and any default privileges.
+alter table howdah.sql_tool_registry enable row level security;
 alter table howdah.mcp_registry enable row level security;
+alter table howdah.server_roles enable row level security;
 
 create view howdah.entries as
 select rank, 0::bigint as position, name, description, 'sql_tool' as tool_type, params, read_only, input_schema,
-       bound_statement, null as import
+       bound_statement, param_types, null as import
 from howdah.sql_tool_registry
 union all
 select r.rank, t.position, t.tool ->> 'name', coalesce(t.tool ->> 'description', t.tool ->> 'name'), 'mcp_tool',
-       t.tool -> 'inputSchema', false, t.tool -> 'inputSchema', null, r.name
+       t.tool -> 'inputSchema', false, t.tool -> 'inputSchema', null, null, r.name
 from howdah.mcp_registry r, jsonb_array_elements(r.tools) with ordinality t (tool, position);
 
 create view howdah.tools as
@@ -69,39 +75,82 @@ language sql stable security definer set search_path = pg_catalog, pg_temp as $$
 $$;
 
 create function howdah.find_tool(
-    name text, out input_schema jsonb, out bound_statement text, out read_only boolean, out import text)
+    name text, out params jsonb, out param_types text[], out bound_statement text, out read_only boolean, out import text)
 language sql stable security definer set search_path = pg_catalog, pg_temp as $$
-    select input_schema, bound_statement, read_only, import from howdah.entries e where e.name = $1
+    select params, param_types, bound_statement, read_only, import from howdah.entries e where e.name = $1
     order by rank, position limit 1
 $$;
 
-create function howdah.run_statement(statement text, arguments jsonb) returns jsonb
+-- A JSON argument as a literal of the type. Models send arrays and objects as strings too.
+create function howdah.literal_of(argument jsonb, type text) returns text
+language plpgsql stable set search_path = pg_catalog, pg_temp as $$
+declare
+    category constant text := (select typcategory from pg_type where oid = type::regtype);
+    literal text := argument #>> '{}';
+begin
+    if (category = 'A' and literal ~ '^\s*\[') or (category = 'C' and literal ~ '^\s*\{') then
+        execute format('select v::text from jsonb_to_record($1) as a (v %s)', type::regtype)
+            into literal using jsonb_build_object('v', literal::jsonb);
+    end if;
+    return literal;
+end $$;
+
+-- What run_tool and Howdah both run: the statement, and its $1 if it has one. Nothing for an unknown tool.
+create function howdah.bind_tool(name text, arguments jsonb)
+returns table (statement text, literals text, read_only boolean, import text)
+language plpgsql stable as $$
+declare
+    tool record;
+    declared text[];
+    odd text;
+begin
+    select * into tool from howdah.find_tool(name);
+    if tool.read_only is null then
+        return;
+    elsif not has_function_privilege('howdah.run_tool(text, jsonb)', 'execute') then
+        -- This fails, in PostgreSQL's own words.
+        perform howdah.run_tool(null);
+    elsif tool.import is null then
+        declared := array(select p ->> 'name' from jsonb_array_elements(tool.params) p);
+        odd := coalesce(
+            (select format('"%s" is unknown', k) from jsonb_object_keys(arguments) k where k <> all (declared) limit 1),
+            (select format('"%s" is missing', k) from unnest(declared) k where arguments -> k is null limit 1));
+        if odd is not null then
+            raise 'Parameter %.', odd using errcode = 'invalid_parameter_value',
+                hint = format('The parameters are: %s.', coalesce(nullif(array_to_string(declared, ', '), ''), 'none'));
+        end if;
+        select array_agg(howdah.literal_of(arguments -> p.key, p.type) order by p.n) into literals
+        from unnest(declared, tool.param_types) with ordinality p (key, type, n);
+    end if;
+    return query select tool.bound_statement, literals, tool.read_only, tool.import;
+end $$;
+
+create function howdah.run_statement(statement text, literals text[]) returns jsonb
 language plpgsql as $$
 declare
-    cap constant bigint := nullif(current_setting('request.max_result_size', true), '');
     result refcursor;
     one record;
     items jsonb[] := '{}';
-    size bigint := 0;
+    affected bigint;
 begin
     begin
-        open result no scroll for execute statement using arguments;
+        open result no scroll for execute statement using literals;
     exception when invalid_cursor_definition then
         result := null;
     end;
     if result is null then
-        execute statement using arguments;
-        get diagnostics size = row_count;
-        return jsonb_build_object('rows_affected', size);
+        execute statement using literals;
+        get diagnostics affected = row_count;
+        return jsonb_build_object('rows_affected', affected);
     end if;
     loop
         fetch result into one;
         exit when not found;
-        items := array_append(items, to_jsonb(one));
-        size := size + octet_length(to_json(one)::text) + 1;
-        if size > cap then
-            raise 'The result is larger than the cap of % bytes.', cap using errcode = '54H00';
+        if cardinality(items) = 0 and (select count(*) > count(distinct k) from json_object_keys(to_json(one)) k) then
+            raise 'Two of the tool''s columns have one name, and jsonb would keep only the last.'
+                using errcode = 'duplicate_column', hint = 'Give each a name of its own.';
         end if;
+        items := array_append(items, to_jsonb(one));
     end loop;
     close result;
     return to_jsonb(items);
@@ -112,34 +161,22 @@ create function howdah.run_tool(name text, arguments jsonb default '{}') returns
 language plpgsql as $$
 declare
     tool record;
-    declared text[];
-    odd text;
     result jsonb;
 begin
-    select * into tool from howdah.find_tool(name);
-    if tool.import is not null then
+    select * into tool from howdah.bind_tool(name, arguments);
+    if not found then
+        raise 'There is no tool "%".', name using errcode = 'undefined_object';
+    elsif tool.import is not null then
         raise 'The tool "%" is on another server, and SQL makes no HTTP calls.', name
             using errcode = 'feature_not_supported', hint = 'Call it through Howdah''s MCP endpoint.';
-    elsif tool.bound_statement is null then
-        raise 'There is no tool "%".', name using errcode = 'undefined_object';
-    end if;
-
-    declared := array(select jsonb_object_keys(tool.input_schema -> 'properties'));
-    odd := coalesce(
-        (select format('"%s" is unknown', min(k)) from jsonb_object_keys(arguments) k where k <> all (declared) having count(*) > 0),
-        (select format('"%s" is missing', min(k)) from unnest(declared) k where arguments -> k is null having count(*) > 0));
-    if odd is not null then
-        raise 'Parameter %.', odd using errcode = 'invalid_parameter_value',
-            hint = format('The parameters are: %s.', coalesce(nullif(array_to_string(declared, ', '), ''), 'none'));
-    end if;
-    if not tool.read_only then
-        return howdah.run_statement(tool.bound_statement, arguments);
+    elsif not tool.read_only then
+        return howdah.run_statement(tool.statement, tool.literals::text[]);
     end if;
 
     -- Rolling this block back is the one way out of READ ONLY, and undoes any setting as well.
     begin
         set local transaction_read_only = on;
-        result := howdah.run_statement(tool.bound_statement, arguments);
+        result := howdah.run_statement(tool.statement, tool.literals::text[]);
         raise sqlstate 'P0H00';
     exception when sqlstate 'P0H00' then
         return result;
@@ -172,15 +209,6 @@ begin
     end;
 end $$;
 
--- SQL that reads one argument from $1, as the given type. The cast keeps ANY from seeing a subquery.
-create function howdah.reader_of(name text, type_id oid) returns text
-language sql stable set search_path = pg_catalog, pg_temp as $$
-    select format(case when howdah.schema_of(type_id) ->> 'type' in ('array', 'object')
-                       then '((select %1$I from pg_catalog.jsonb_to_record($1) as a (%1$I %2$s))::%2$s)'
-                       else '(pg_catalog.jsonb_object_field_text($1, %1$L)::%2$s)' end,
-                  name, format_type(type_id, -1))
-$$;
-
 -- It runs with its owner's rights, so it only reads the statement: planning it could run the registrant's code.
 create function howdah.create_sql_tool(
     name text, description text, sql_statement text, params jsonb default '[]', read_only boolean default true)
@@ -190,10 +218,11 @@ declare
     -- Strings, quoted names and comments are one token each, so that nothing inside them counts.
     tokens constant text[] := array(select m[1] from regexp_matches(sql_statement, $re$(?x)(
         [eE]'(?:[^'\\]|\\.|'')*' | '[^']*' | "[^"]*" | \$\$(?:[^$]|\$[^$])*\$\$ | --[^\n]* | /\*(?:[^*]|\*+[^*/])*\*+/
-        | \$\{\w+\} | \$?\w+ | \s+ | .)$re$, 'g') m);
+        | \$\{\w+\} | \$\w+\$ | \$?\w+ | \s+ | .)$re$, 'g') m);
     bare constant text := (select btrim(string_agg(case when t ~ '^\$?\w+$|^[;(]$' then lower(t) else '?' end, ' ' order by n), '( ;')
                            from unnest(tokens) with ordinality u (t, n) where t !~ '^(\s|--|/\*)');
     readers jsonb := '{}';
+    types text[] := '{}';
     properties jsonb := '{}';
     param record;
     type_id oid;
@@ -208,7 +237,9 @@ begin
             when '${' || param.name || '}' <> all (tokens) then format('${%s} is not used, outside quotes', param.name)
         end);
         exit when problem is not null;
-        readers := readers || jsonb_build_object('${' || param.name || '}', howdah.reader_of(param.name, type_id));
+        types := types || format_type(type_id, -1);
+        readers := readers || jsonb_build_object('${' || param.name || '}',
+            format('(($1::pg_catalog.text[])[%s]::%s)', cardinality(types), format_type(type_id, -1)));
         properties := properties || jsonb_build_object(param.name, howdah.schema_of(type_id)
                                     || jsonb_strip_nulls(jsonb_build_object('description', param.description)));
     end loop;
@@ -217,6 +248,7 @@ begin
         when exists (select from howdah.sql_tool_registry r where r.name = create_sql_tool.name)
             then format('There is a tool "%s" already', name)
         when coalesce(btrim(description), '') = '' then 'A tool needs a description'
+        when exists (select from unnest(tokens) t where t ~ '^\$\w+\$$') then 'Quote a string with '' or $$, without a tag'
         when coalesce(bare, '') = '' or bare ~ ';' then 'A tool is exactly one statement'
         when bare ~ '\$\d' then 'Write a parameter as ${name}'
         when read_only and (bare !~ '^(select|with|values|table|show|explain)\y' or bare ~ '\y(update|into|delete from)\y')
@@ -226,8 +258,9 @@ begin
         raise '%.', problem using errcode = 'invalid_parameter_value';
     end if;
 
-    insert into howdah.sql_tool_registry (name, description, sql_statement, bound_statement, params, input_schema, read_only)
-    select name, description, sql_statement, string_agg(coalesce(readers ->> t, t), '' order by n), coalesce(params, '[]'),
+    insert into howdah.sql_tool_registry (name, description, sql_statement, bound_statement, param_types, params, input_schema, read_only)
+    select name, description, sql_statement, string_agg(coalesce(readers ->> t, t), '' order by n), types,
+           coalesce(params, '[]'),
            jsonb_build_object('type', 'object', 'properties', properties, 'required', array(select jsonb_object_keys(properties))),
            read_only
     from unnest(tokens) with ordinality u (t, n);
@@ -290,6 +323,9 @@ begin
     -- EXECUTE on this function is the grant to call the import's tools.
     execute format('create function howdah.%I() returns boolean language sql return true', 'use_' || name);
     perform howdah.close_function(format('howdah.%I()', 'use_' || name)::regprocedure);
+    if not pg_has_role(session_user, current_user, 'member') then
+        execute format('grant execute on function howdah.%I() to session_user with grant option', 'use_' || name);
+    end if;
     return name;
 end $$;
 
@@ -308,24 +344,37 @@ begin
 end $$;
 
 -- An import whose server has failed is tried again after a while.
-create view howdah.due_imports as
-select * from howdah.mcp_registry where fetched <> requested and (tried_at is null or tried_at < now() - interval '30 s');
+create function howdah.is_due(r howdah.mcp_registry) returns boolean
+language sql stable return r.fetched <> r.requested and (r.tried_at is null or r.tried_at < now() - interval '30 s');
 
-create function howdah.imports_are_due() returns boolean
-language sql stable security definer set search_path = pg_catalog, pg_temp
-return exists (select from howdah.due_imports);
+create function howdah.import_backlog(out due boolean, out under_way boolean)
+language sql stable security definer set search_path = pg_catalog, pg_temp as $$
+    select bool_or(howdah.is_due(r)), bool_or(fetched <> requested and last_error is null and tried_at > now() - interval '6 s')
+    from howdah.mcp_registry r
+$$;
 
--- The three functions that the server's own role needs, and no agent may have.
+-- The next three functions are for the server alone. They ask who calls, since a restore can change their grants.
+create function howdah.check_server() returns void
+language plpgsql stable set search_path = pg_catalog, pg_temp as $$
+begin
+    if not (pg_has_role(session_user, current_user, 'member') or pg_has_role(session_user, 'pg_database_owner', 'member')
+            or session_user in (select name from howdah.server_roles)) then
+        raise 'Only a role in howdah.server_roles may do this.' using errcode = 'insufficient_privilege';
+    end if;
+end $$;
 
 create function howdah.claim_imports()
 returns table (name text, requested bigint, url text, headers jsonb, headers_env jsonb)
 language sql security definer set search_path = pg_catalog, pg_temp as $$
-    update howdah.due_imports set tried_at = now() returning name, requested, url, headers, headers_env
+    select howdah.check_server();
+    update howdah.mcp_registry r set tried_at = now(), last_error = null where howdah.is_due(r)
+    returning name, requested, url, headers, headers_env
 $$;
 
 -- After a failure, the tools stay as they were.
 create function howdah.store_import(name text, requested bigint, tools jsonb, error text) returns void
 language sql security definer set search_path = pg_catalog, pg_temp as $$
+    select howdah.check_server();
     update howdah.mcp_registry r
     set last_error = $4,
         fetched = case when $4 is null then $2 else fetched end,
@@ -337,28 +386,6 @@ $$;
 
 create function howdah.read_import(name text) returns table (url text, headers jsonb, headers_env jsonb)
 language sql stable security definer set search_path = pg_catalog, pg_temp as $$
+    select howdah.check_server();
     select url, headers, headers_env from howdah.mcp_registry r where r.name = $1
 $$;
-
--- Grants
-
-do $$
-declare
-    held record;
-begin
-    if to_regrole('howdah_users') is null then
-        create role howdah_users nologin;
-    end if;
-    perform howdah.close_function(oid) from pg_proc where pronamespace = 'howdah'::regnamespace;
-    for held in select distinct c.oid::regclass as relation, a.grantee from pg_class c, aclexplode(c.relacl) a
-                where c.relnamespace = 'howdah'::regnamespace and a.grantee <> c.relowner loop
-        execute format('revoke all on %s from %s', held.relation, coalesce(nullif(held.grantee, 0)::regrole::text, 'public'));
-    end loop;
-end $$;
-
-grant usage on schema howdah to public;
-grant select on howdah.format to public;
-grant execute on function howdah.tool_param, howdah.tool_params to public;
-grant select on howdah.tools to howdah_users;
-grant execute on function howdah.get_mcp_tools, howdah.find_tool, howdah.run_tool, howdah.run_statement,
-    howdah.imports_are_due to howdah_users;

@@ -21,9 +21,18 @@ constexpr std::size_t envelopeSize = 65536;
 
 /// The size of a result's JSON, counted once even where its text repeats its structure.
 std::size_t sizeOf(const json::Object& result) {
-    const auto content = result.get("content").text().size();
     const auto structured = result.find("structuredContent");
-    return structured ? std::max(structured->text().size(), content / 3) : content;
+    if (!structured) return result.get("content").text().size();
+    const auto repeated = json::canonical(*structured);
+    std::size_t size = structured->text().size();
+    bool repeats = false;
+    for (const auto& block : result.get("content").elements()) {
+        const auto text = block.members().string("text").value_or("");
+        const auto parsed = json::parse(text).value;
+        const bool isCopy = parsed && json::canonical(*parsed) == repeated && !std::exchange(repeats, true);
+        if (!isCopy) size += block.text().size();
+    }
+    return size;
 }
 
 }  // namespace
@@ -47,12 +56,25 @@ Fetch Imports::addressOf(const json::Object& row, std::chrono::microseconds time
     return address;
 }
 
+Task<> Imports::catchUp(Session& session) const {
+    for (bool fetched = false;;) {
+        Query backlog{.sql = "select * from howdah.import_backlog()"};
+        if (co_await session.query(backlog)) co_return;
+        const auto state = rowsOf(backlog).front();
+        if (state.get("due").text() == "true" && !std::exchange(fetched, true)) {
+            co_await fetchDue(session);
+        } else if (state.get("under_way").text() == "true") {
+            co_await sleepFor(std::chrono::milliseconds(50));
+        } else {
+            co_return;
+        }
+    }
+}
+
 Task<> Imports::fetchDue(Session& session) const {
     Query claim{.sql = "select * from howdah.claim_imports()", .transaction = Transaction::readWrite, .asServer = true};
     if (co_await session.query(claim)) {
-        log_.warn(
-            "Imports cannot be fetched. The pool needs a role that may execute howdah.claim_imports, store_import and "
-            "read_import.");
+        log_.warn("Imports cannot be fetched. The pool needs a role of its own, which is in howdah.server_roles.");
         co_return;
     }
     for (const auto& row : rowsOf(claim)) {
@@ -71,7 +93,11 @@ Task<> Imports::fetchDue(Session& session) const {
                     .transaction = Transaction::readWrite,
                     .asServer = true};
         store.values = {name, row.get("requested").string(), tools, problem};
-        if (co_await session.query(store)) problem = "they cannot be stored";
+        if (co_await session.query(store)) {
+            problem = "PostgreSQL cannot store their descriptions";
+            store.values = {name, row.get("requested").string(), std::nullopt, problem};
+            co_await session.query(store);
+        }
         if (problem) log_.warn(fmt::format("Cannot import the tools of {}: {}.", name, *problem));
     }
 }

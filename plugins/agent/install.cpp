@@ -13,6 +13,10 @@ constexpr std::array<const char*, catalogFormat> migrations{
 #include "catalog.sql.inc"
 };
 
+constexpr const char* grants =
+#include "grants.sql.inc"
+    ;
+
 int refuse(const std::string& why) {
     std::cerr << "howdah: " << why << '\n';
     return 1;
@@ -39,6 +43,8 @@ int installCatalog(Database& database) {
     const auto found = installed ? parseCount(database.run("select version from howdah.format").value_or("")) : 0;
     if (!found || *found > migrations.size()) return refuse("The catalog is from a later release. Upgrade Howdah.");
     for (auto format = *found; format < migrations.size(); ++format) database.run(migrations[format]);
+    const auto granted = database.run("select proacl from pg_proc where oid = 'howdah.check_server'::regproc");
+    if (*found == 0 || !granted) database.run(grants);
     database.run("commit");
     std::cout << "The tool catalog is " << (*found < migrations.size() ? "now" : "already") << " at format "
               << catalogFormat << ".\n";

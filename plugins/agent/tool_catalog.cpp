@@ -6,20 +6,6 @@
 #include <howdah/text.hpp>
 
 namespace howdah::agent {
-namespace {
-
-/// What run_tool raises past the cap.
-constexpr std::string_view pastTheCap = "54H00";
-
-ToolResult resultOfTool(Query& run) {
-    const json::Value value = rowsOf(run).front().get("result");
-    const auto affected = value.members().find("rows_affected");
-    run.commandTag = affected ? affected->text() : "";
-    run.rows = affected ? "" : std::string(value.text());
-    return resultOf(run);
-}
-
-}  // namespace
 
 Task<Failure> ToolCatalog::open(Session& session, bool& usable) const {
     // Nothing in the schema is touched before its owner is known.
@@ -36,19 +22,12 @@ Task<Failure> ToolCatalog::open(Session& session, bool& usable) const {
         co_return std::nullopt;
     }
 
-    Query state{.sql =
-                    "select version, pg_catalog.has_function_privilege('howdah.imports_are_due()', 'execute') as "
-                    "member from howdah.format"};
-    failure = co_await session.query(state);
-    const auto states = failure ? std::vector<json::Object>() : rowsOf(state);
-    usable = !states.empty() && states.front().get("version").text() == std::to_string(catalogFormat);
+    Query format{.sql = "select version from howdah.format"};
+    failure = co_await session.query(format);
+    const auto formats = failure ? std::vector<json::Object>() : rowsOf(format);
+    usable = !formats.empty() && formats.front().get("version").text() == std::to_string(catalogFormat);
     if (!failure && !usable)
         log_.warn("The tool catalog has another format than this release reads. Run howdah install-catalog.");
-    if (!usable || states.front().get("member").text() != "true") co_return failure;
-
-    Query due{.sql = "select 1 where howdah.imports_are_due()"};
-    failure = co_await session.query(due);
-    if (!failure && !rowsOf(due).empty()) co_await imports_.fetchDue(session);
     co_return failure;
 }
 
@@ -56,6 +35,7 @@ Task<Failure> ToolCatalog::list(Session& session, std::vector<ToolDefinition>& t
     bool usable = false;
     Failure failure = co_await open(session, usable);
     if (failure || !usable) co_return failure;
+    co_await imports_.catchUp(session);
     Query entries{.sql = "select name, description, input_schema from howdah.get_mcp_tools()"};
     failure = co_await session.query(entries);
     if (failure) co_return failure;
@@ -81,28 +61,28 @@ Task<ToolResult> ToolCatalog::call(Session& session, const ToolRequest& request)
     bool usable = false;
     if (isWord(request.name, "_.-")) result.failure = co_await open(session, usable);
     if (result.failure || !usable) co_return result;
-    Query find{.sql = "select read_only, import from howdah.find_tool($1)"};
-    find.values.emplace_back(request.name);
-    result.failure = co_await session.query(find);
-    if (result.failure) co_return result;
-    const auto tool = rowsOf(find).front();
-    if (tool.get("read_only").is(json::Kind::null)) co_return result;
-    if (const auto import = tool.string("import")) co_return co_await imports_.call(session, *import, request);
+    Query bind{.sql = "select * from howdah.bind_tool($1, $2)"};
+    bind.values = {std::string(request.name), std::string(request.arguments.text())};
+    result.failure = co_await session.query(bind);
+    if (!result.failure && rowsOf(bind).empty()) {
+        co_await imports_.catchUp(session);
+        result.failure = co_await session.query(bind);
+    }
+    if (!result.failure && !rowsOf(bind).empty()) result = co_await run(session, rowsOf(bind).front(), request);
+    // A place in a statement that is not the caller's would tell them nothing.
+    if (result.failure) result.failure->position = 0;
+    co_return result;
+}
 
-    // run_tool counts the result and stops at the cap. Here it arrives as jsonb, which prints with spaces.
-    const std::size_t cap = request.conduct.maxResultSize;
-    Query run{
-        .sql =
-            "select howdah.run_tool($1, $2) as result from pg_catalog.set_config('request.max_result_size', $3, true)",
-        .transaction = tool.get("read_only").text() == "true" ? Transaction::readOnly : Transaction::readWrite,
-        .conduct = request.conduct};
-    run.conduct.maxResultSize = 2 * cap;
-    run.values = {std::string(request.name), std::string(request.arguments.text()), std::to_string(cap)};
-    result.failure = co_await session.query(run);
-    if (!result.failure) co_return resultOfTool(run);
-    if (result.failure->sqlState == pastTheCap) result.failure = resultTooLarge(cap);
-    // A place in the statement above would tell the caller nothing.
-    result.failure->position = 0;
+Task<ToolResult> ToolCatalog::run(Session& session, json::Object tool, const ToolRequest& request) const {
+    if (const auto import = tool.string("import")) co_return co_await imports_.call(session, *import, request);
+    Query query{.sql = tool.get("statement").string(),
+                .transaction = tool.get("read_only").text() == "true" ? Transaction::readOnly : Transaction::readWrite,
+                .conduct = request.conduct};
+    if (auto literals = tool.string("literals")) query.values.push_back(std::move(literals));
+    Failure failure = co_await session.query(query);
+    ToolResult result = resultOf(query);
+    result.failure = std::move(failure);
     co_return result;
 }
 

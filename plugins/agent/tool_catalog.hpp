@@ -13,8 +13,10 @@ public:
     Task<ToolResult> call(Session& session, const ToolRequest& request) const;
 
 private:
-    /// Sets `usable` if there is a catalog that counts, and brings its imports up to date.
+    /// Sets `usable` if there is a catalog that counts.
     Task<Failure> open(Session& session, bool& usable) const;
+    /// `tool` is a row of bind_tool.
+    Task<ToolResult> run(Session& session, json::Object tool, const ToolRequest& request) const;
 
     Imports imports_;
     Log& log_;

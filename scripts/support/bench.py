@@ -9,12 +9,15 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench_rows import ROWS, SECRET, SQL_FILE, Row
 from cluster import BIN, Cluster, clean_environment, psql
 from server import Server, fetch, memory_mib
+
+RELOAD_SECONDS = 2
 
 
 @dataclass
@@ -89,6 +92,9 @@ def pgbench(row: Row, script: Path, database: str, seconds: int) -> float:
 def measure_row(
     row: Row, contenders: list[Contender], database: str, folder: Path, options: argparse.Namespace
 ) -> bool:
+    if row.setup:
+        psql(database, row.setup)
+        time.sleep(RELOAD_SECONDS)
     lua, sql = folder / "row.lua", folder / "row.sql"
     lua.write_text(wrk_script(row))
     sql.write_text(f"\\set id random(1, 10000)\n{row.sql};\n")

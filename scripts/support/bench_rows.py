@@ -14,6 +14,12 @@ READER = {"Authorization": "Bearer " + hs256(SECRET, {"user_id": "1", "user_role
 LOGIN = {"Authorization": "Basic " + base64.b64encode(b"bench:bench").decode()}
 POINT = "select * from bench_point(:id)"
 HUNDRED = "select * from bench_rows(100)"
+COMMENTS = "select proname, description from pg_proc p join pg_description on objoid = p.oid where p.oid > 16383"
+TOOLS = r"""
+    select format('create or replace function bench_tool_%s(id int, note text default null) returns setof bench_item
+                   language sql stable as $$ select * from bench_item where id = $1 $$', n),
+           format('comment on function bench_tool_%s is %L', n, E'@mcp Look up an item by its id.\n@allow_anonymous')
+    from generate_series(1, 1000) n \gexec"""
 CONNECT = ("--connect", "-j8")
 
 
@@ -29,10 +35,16 @@ class Row:
     headers: dict[str, str] = field(default_factory=dict)
     clients: int = 64
     pgbench: tuple[str, ...] = ("-M", "prepared")
+    # SQL that only this row needs.
+    setup: str = ""
+
+
+def request(method: str, params: str = "") -> str:
+    return f'{{"jsonrpc":"2.0","id":1,"method":"{method}","params":{{{params}}}}}'
 
 
 def tool_call(name: str, arguments: str) -> str:
-    return f'{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{{"name":"{name}","arguments":{arguments}}}}}'
+    return request("tools/call", f'"name":"{name}","arguments":{arguments}')
 
 
 ROWS = {
@@ -67,5 +79,6 @@ ROWS = {
             clients=8,
             pgbench=CONNECT,
         ),
+        Row("tools-list", "/mcp", COMMENTS, "bench_tool_900", request("tools/list"), MCP, clients=8, setup=TOOLS),
     ]
 }

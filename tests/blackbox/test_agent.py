@@ -1,11 +1,13 @@
 """The tools that every PostgreSQL login has."""
 
+import contextlib
 import json
 
 import pytest
 
+import streams
 from clients import run_client
-from harness import BUILT_INS, MODERN, SECRET
+from harness import BUILT_INS, LEGACY, MODERN, SECRET
 from identities import basic, bearer
 from server import memory_mib
 
@@ -222,3 +224,31 @@ def test_a_routine_cannot_take_a_built_ins_name(db, check):
     db.define("execute_sql()", "int", "select 1", "@mcp Mine.")
     assert "built-in" in check()["faults"][0]["cause"]
     assert check({"plugins.agent": "off"})["faults"] == []
+
+
+def test_an_error_is_bounded_and_everything_stays_utf8(alice):
+    assert len(alice.error("select repeat('z', 20000000)::int")) < 300000
+    assert "not UTF-8" in alice.error("select set_config('client_encoding', 'LATIN1', true), chr(233)")
+    notices = alice.run("do $$ begin for n in 1..200 loop raise notice '%', n; end loop; end $$")["notices"]
+    assert len(notices) == 101 and "left out" in notices[-1]["message"]
+
+
+def test_a_read_only_role_stays_so(db, alice):
+    db.admin(f"alter role {alice.role} set default_transaction_read_only = on")
+    assert alice.error("do $$ begin commit; set transaction read write; update orders set status = 'lost'; end $$")
+    assert db.run("select count(*) from orders where status = 'lost'") == 0
+
+
+def test_a_statement_can_be_cancelled_and_one_role_cannot_take_every_login(db, serve, shop):
+    server = serve({"auth.max_logins": 4})
+    client = streams.Agent(server, LEGACY, headers=basic(shop[0]))
+    nap = {"name": "execute_sql", "arguments": {"sql": "select pg_sleep(60)"}}
+    with client.start("tools/call", nap) as events:
+        db.wait_for_sleepers(1)
+        client.tell(method="notifications/cancelled", params={"requestId": 1})
+        assert events.rest() == []
+    with contextlib.ExitStack() as stack:
+        for _ in range(6):
+            stack.enter_context(streams.Agent(server, MODERN, headers=basic(shop[0])).start("tools/call", nap))
+        db.wait_for_sleepers(3)
+        assert Agent(server, shop[1]).run("select 1 as n") == {"items": [{"n": 1}]}

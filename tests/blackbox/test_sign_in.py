@@ -166,3 +166,21 @@ def test_a_sensitive_routines_values_stay_out_of_the_log(db, serve):
     server = serve({"log.level": "debug"})
     assert server.post("/api/pay", {"card": "my card number"}).json["reference"] in server.log()
     assert "my card number" not in server.log()
+
+
+def test_a_token_without_an_id_can_be_signed_out_too(db, serve):
+    db.define("leave()", "void", "select", "HTTP POST\n@logout\n@authorize")
+    server, headers = serve({"auth.jwt_secret": SECRET}), bearer(user_id="a")
+    assert [server.post("/api/leave", headers=headers).status for _ in range(2)] == [204, 401]
+
+
+def test_a_login_with_roles_is_a_fault(db, check):
+    db.define("enter()", "table (user_id int)", "select 1", "HTTP POST\n@login\n@authorize admin")
+    assert "would not count" in str(check({"auth.jwt_secret": SECRET})["faults"])
+
+
+def test_a_routines_own_users_need_no_database_role(db, serve):
+    hashed = run_command("hash-password", {}, stdin="pw").stdout.strip()
+    db.define("own()", "int", "select 1", f"HTTP\n@basic_auth ann {hashed}")
+    server = serve({"auth.jwt_secret": SECRET, "auth.claim_database_role": "role", "auth.database_roles": "reader"})
+    assert server.get("/api/own", basic("ann")).text == "1"

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import psycopg2
 import pytest
@@ -10,8 +11,9 @@ import pytest
 from clients import client_command
 from cluster import BIN, free_port, psql
 from conftest import new_database, serving
-from harness import BUILT_INS, SECRET, run_command
+from harness import BUILT_INS, MODERN, SECRET, run_command
 from identities import basic, bearer, make_login
+from streams import Agent
 
 BY_STATUS = """select howdah.create_sql_tool('by_status', 'Orders with a status.',
     $$select id, '${status}' as text from orders where status = ${status} and id = any(${ids}) order by id;$$,
@@ -124,6 +126,7 @@ def test_read_only_is_enforced_and_the_cap_rolls_a_write_back(db, serve, catalog
         ("'t', 'd', 'select 1; select 2'", "one statement"),
         ("'t', 'd', 'select ${a}'", "not declared"),
         ("'t', 'd', 'select $1'", "Write a parameter"),
+        ("'t', 'd', 'select $q$a;b$q$'", "without a tag"),
         ("'two words', 'd', 'select 1'", "name is up to"),
         ("'t', 'd', 'select ${a}', howdah.tool_params(howdah.tool_param('a', 'nosuch'))", "no type"),
         ("'t', 'd', 'select ''${a}''', howdah.tool_params(howdah.tool_param('a', 'int'))", "outside quotes"),
@@ -170,7 +173,7 @@ def test_installing_again_changes_nothing_and_a_dump_restores(cluster, db, catal
     with new_database(cluster) as copy:
         psql(cluster.admin_url(copy.name), before)
         with serving(copy, {"database.trusted_owners": db.name}) as server:
-            assert '"id": 3' in text_of(server, catalog[1], "by_status", {"status": "paid", "ids": [3]})
+            assert '"id":3' in text_of(server, catalog[1], "by_status", {"status": "paid", "ids": [3]})
     db.run("update howdah.format set version = 2")
     assert "later release" in install(db).stderr
 
@@ -210,7 +213,7 @@ def test_tools_are_imported_from_a_server_of_the_official_sdk(db, serve, catalog
     for sql in (
         "table howdah.mcp_registry",
         "select howdah.read_import('weather')",
-        "table howdah.due_imports",
+        "select howdah.claim_imports()",
         "table howdah.entries",
     ):
         assert "stored" not in text_of(server, bob, "execute_sql", {"sql": sql}), sql
@@ -244,3 +247,47 @@ def test_an_import_that_cannot_be_reached_costs_the_list_nothing(db, serve, cata
     db.run(f"select howdah.import_mcp_tools('gone', 'http://127.0.0.1:{free_port()}/mcp')")
     assert listed(serve(), make_login(db, "carol", "in role howdah_users")) == ["by_status"]
     assert "refused" in db.run("select last_error from howdah.mcp_registry")
+
+
+def test_a_tool_keeps_every_column_and_takes_arguments_as_models_send_them(db, serve, catalog):
+    db.run(
+        """create procedure total(ns int[], inout sum bigint) language sql as 'select sum(n) from unnest(ns) n';
+        select howdah.create_sql_tool('twins', 'Twins.', 'select 1 as id, 2 as id');
+        select howdah.create_sql_tool('sum', 'Sums.', 'call total(${ns}, null)', '[{"name": "ns", "type": "int[]"}]', false)"""
+    )
+    alice, server = catalog[0], serve({"json.big_numbers_as_strings": "on"})
+    assert text_of(server, alice, "twins") == '{"items":[{"id":1,"column2":2}]}'
+    with pytest.raises(psycopg2.errors.DuplicateColumn):
+        as_role(db, alice, "select howdah.run_tool('twins')")
+    assert {text_of(server, alice, "sum", {"ns": ns}) for ns in ([1, 2], "[1,2]", "{1,2}")} == {
+        '{"items":[{"sum":"3"}]}'
+    }
+    db.run("revoke execute on function howdah.run_tool from howdah_users")
+    assert "permission denied for function run_tool" in text_of(server, alice, "twins")
+
+
+def test_wide_rights_and_lost_grants_open_nothing(cluster, db, catalog):
+    alice = catalog[0]
+    db.admin(f"grant pg_write_all_data to {alice}; grant execute on function howdah.import_mcp_tools to {alice}")
+    assert as_role(db, alice, "select howdah.import_mcp_tools('hers', 'http://127.0.0.1')") == "hers"
+    assert as_role(db, alice, "select howdah.use_hers()")
+    with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+        as_role(db, alice, "insert into howdah.server_roles values (current_user)")
+    with new_database(cluster) as copy:
+        psql(
+            copy.url,
+            subprocess.check_output([BIN / "pg_dump", "-xO", "-n", "howdah", cluster.admin_url(db.name)], text=True),
+        )
+        with pytest.raises(psycopg2.errors.InsufficientPrivilege, match="server_roles"):
+            as_role(copy, alice, "select howdah.read_import('hers')")
+        assert install(copy).returncode == 0
+        with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+            as_role(copy, alice, "select howdah.create_sql_tool('t', 'T.', 'select 1')")
+
+
+def test_lists_that_overlap_all_have_a_new_import_and_streams_hear_of_it(db, serve, catalog, sdk_server):
+    server = serve()
+    with Agent(server, MODERN, headers=basic(catalog[0])).listen() as events, ThreadPoolExecutor(6) as pool:
+        db.run("select howdah.import_mcp_tools('weather', %s)", sdk_server)
+        assert {len(names) for names in pool.map(lambda _: listed(server, catalog[0]), range(6))} == {3}
+        assert events.message()["method"] == "notifications/tools/list_changed"

@@ -1,6 +1,7 @@
 #include "auth/authority.hpp"
 
 #include <fmt/format.h>
+#include <howdah/crypto.hpp>
 #include "call/errors.hpp"
 #include "io/spawn.hpp"
 
@@ -32,7 +33,6 @@ Revocations::Revocations(Bus& bus) : bus_(bus) {
 }
 
 bool Revocations::add(const Bearer& bearer) {
-    if (bearer.tokenId.empty()) return true;
     bus_.publish("logout", fmt::format("{} {}", bearer.caller.expires, bearer.tokenId));
     return has(bearer);
 }
@@ -46,15 +46,16 @@ void Revocations::keep(std::string_view tokenId, std::time_t expires) {
 }
 
 bool Revocations::has(const Bearer& bearer) {
-    if (!any_ || bearer.tokenId.empty()) return false;
+    if (!any_) return false;
     const std::lock_guard lock(mutex_);
     return expiries_.contains(bearer.tokenId);
 }
 
 Gate::Gate(Authority& shared, std::size_t loginShare)
     : authority(shared),
-      logins(loginShare, mostWaiting),
       passwordChecks(passwordChecksAtOnce, mostWaiting),
+      loginShare_(loginShare),
+      logins_(loginShare, mostWaiting),
       hashing_(hashesAtOnce, mostWaiting) {}
 
 std::shared_ptr<const Bearer> Gate::recall(std::string_view token) {
@@ -85,7 +86,8 @@ Task<std::shared_ptr<const Bearer>> Gate::check(std::string_view text) {
     if (!genuine) throw TokenRefused("Its signature is not from a key that this server knows.");
 
     const auto now = std::time(nullptr);
-    auto bearer = std::make_shared<const Bearer>(believe(token.claims, settings, now));
+    auto bearer = std::make_shared<Bearer>(believe(token.claims, settings, now));
+    if (bearer->tokenId.empty()) bearer->tokenId = toBase64(hmac("token", token.claims));
     if (authority.revocations.has(*bearer)) throw TokenRefused("It was signed out.");
     rememberedBytes_ += text.size();
     if (rememberedBytes_ > mostRememberedBytes) {
@@ -115,6 +117,18 @@ Task<Failure> Gate::awaitTurn(const Throttle::Attempt& attempt, Semaphore& semap
     co_await sleepFor(*wait);
     turn = co_await semaphore.acquire(patience);
     co_return turn ? Failure() : crowded();
+}
+
+Task<Failure> Gate::awaitLogin(Semaphore::Turn& turn) {
+    turn = co_await logins_.acquire(patience);
+    co_return turn ? Failure() : crowded();
+}
+
+std::shared_ptr<Semaphore> Gate::shareOf(const std::string& role) {
+    std::erase_if(shares_, [](const auto& each) { return each.second.expired(); });
+    auto share = shares_[role].lock();
+    if (!share) shares_[role] = share = std::make_shared<Semaphore>(loginShare_ - loginShare_ / 4, mostWaiting);
+    return share;
 }
 
 Task<Failure> Gate::hash(const std::function<void()>& work) {

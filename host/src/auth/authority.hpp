@@ -54,12 +54,14 @@ public:
 
     /// Waits out the throttle, and then for a turn. The turn is empty if it fails.
     Task<Failure> awaitTurn(const Throttle::Attempt& attempt, Semaphore& semaphore, Semaphore::Turn& turn);
+    /// The turn lasts as long as a caller's own connection.
+    Task<Failure> awaitLogin(Semaphore::Turn& turn);
+    /// One role may take most of those turns, but never all.
+    std::shared_ptr<Semaphore> shareOf(const std::string& role);
     /// Runs password hashing off the loop, a few at a time.
     Task<Failure> hash(const std::function<void()>& work);
 
     Authority& authority;
-    /// A turn lasts as long as a caller's own connection.
-    Semaphore logins;
     /// A turn lasts as long as the check of a password that PostgreSQL does not make.
     Semaphore passwordChecks;
 
@@ -69,6 +71,9 @@ private:
         std::time_t until;
     };
 
+    std::size_t loginShare_;
+    Semaphore logins_;
+    TextMap<std::weak_ptr<Semaphore>> shares_;
     Semaphore hashing_;
     TextMap<Remembered> tokens_;
     std::size_t rememberedBytes_ = 0;

@@ -32,11 +32,6 @@ Error errorFrom(std::string_view message) {
     return {.status = text.starts_with("permission denied") ? 403 : 401, .cause = text};
 }
 
-std::string_view parameter(const PgConnection& connection, const char* name) {
-    const char* value = PQparameterStatus(connection.get(), name);
-    return value != nullptr ? value : "";
-}
-
 }  // namespace
 
 Failure logIn(const Target& target, const std::string& database, const Credentials& credentials, bool allowSuperusers,
@@ -51,13 +46,14 @@ Failure logIn(const Target& target, const std::string& database, const Credentia
     } catch (const DatabaseError& error) {
         return errorFrom(error.what());
     }
-    if (PQconnectionUsedPassword(opened.get()) != 1 || parameter(opened, "session_authorization") != credentials.user) {
+    if (PQconnectionUsedPassword(opened.get()) != 1 ||
+        parameterOf(opened.get(), "session_authorization") != credentials.user) {
         spdlog::warn("Refused the login of {}: pg_hba.conf lets it in without a password.", credentials.user);
         return Error{.status = 401,
                      .cause = "PostgreSQL did not check the password, so the login does not count.",
                      .fix = "The operator must give this role a scram-sha-256 line in pg_hba.conf."};
     }
-    if (!allowSuperusers && parameter(opened, "is_superuser") != "off") {
+    if (!allowSuperusers && parameterOf(opened.get(), "is_superuser") != "off") {
         return Error{.status = 403,
                      .cause = "A superuser may not sign in here.",
                      .fix = "Use an ordinary role, or have the operator set [auth] allow_superusers."};

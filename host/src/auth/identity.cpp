@@ -50,6 +50,7 @@ void Identity::forget() {
     bearer_.reset();
     login_.reset();
     loginTurn_.reset();
+    roleTurn_.reset();
     rolesLoaded_ = false;
     failure_.reset();
 }
@@ -100,8 +101,10 @@ Task<Failure> Identity::checkLogin() {
     Gate& gate = services_.gate;
     const AuthSettings& settings = gate.authority.settings;
     if (!settings.databaseLogins) co_return unauthorized({.cause = "This server does not take PostgreSQL logins."});
-    const Throttle::Attempt attempt{visit_.address, credentials_.user};
-    Failure failure = co_await gate.awaitTurn(attempt, gate.logins, loginTurn_);
+    const Throttle::Attempt attempt{visit_.address, credentials_.user, TextHash()(credentials_.password)};
+    roleShare_ = gate.shareOf(credentials_.user);
+    Failure failure = co_await gate.awaitTurn(attempt, *roleShare_, roleTurn_);
+    if (!failure) failure = co_await gate.awaitLogin(loginTurn_);
     if (failure) co_return failure;
 
     PgConnection handle;
@@ -111,6 +114,7 @@ Task<Failure> Identity::checkLogin() {
     co_await offLoop(connect);
     if (failure) {
         loginTurn_.reset();
+        roleTurn_.reset();
         if (failure->status != 401) co_return failure;
         gate.authority.throttle.failed(attempt, Clock::now());
         co_return unauthorized(*failure);
@@ -124,8 +128,7 @@ Task<Failure> Identity::checkLogin() {
 
 Task<Failure> Identity::openOwnConnection() {
     if (login_) co_return std::nullopt;
-    loginTurn_ = co_await services_.gate.logins.acquire(commandLimit);
-    if (!loginTurn_) co_return unavailable("Too many statements are running at once.");
+    if (Failure failure = co_await services_.gate.awaitLogin(loginTurn_)) co_return failure;
     PgConnection handle;
     const std::function<void()> connect = [&] { handle = services_.target.connect(); };
     try {
@@ -143,7 +146,7 @@ Task<Failure> Identity::checkOwnUsers(const BasicAuth& basic) {
     refusal.headers.push_back(basicChallenge(basic.realm));
     if (credentials_.kind != Kind::basic || credentials_.password.empty()) co_return refusal;
     Gate& gate = services_.gate;
-    const Throttle::Attempt attempt{visit_.address, credentials_.user};
+    const Throttle::Attempt attempt{visit_.address, credentials_.user, TextHash()(credentials_.password)};
     Semaphore::Turn turn;
     Failure failure = co_await gate.awaitTurn(attempt, gate.passwordChecks, turn);
     if (failure) co_return failure;
@@ -183,7 +186,8 @@ Task<Failure> Identity::checkOwnUsers(const BasicAuth& basic) {
     }
     gate.authority.throttle.succeeded(attempt);
     try {
-        caller_ = callerFrom(claims, gate.authority.settings);
+        caller_ = basic.command ? callerFrom(claims, gate.authority.settings)
+                                : callerNamed(credentials_.user, Caller::Kind::user);
         if (!caller_.name) caller_.name = credentials_.user;
     } catch (const TokenRefused& refused) {
         failure = Error{.status = 403, .cause = std::string("The sign-in does not count. ") + refused.what()};

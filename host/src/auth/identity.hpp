@@ -34,6 +34,8 @@ public:
 
     /// A command's calls run on the pool, but its own SQL must not.
     Task<Failure> openOwnConnection();
+    /// The caller's own connection has default_transaction_read_only.
+    bool readsOnly() const { return login_ && login_->readOnlyByDefault(); }
 
     /// Runs the job as the caller: on their own connection, or on the pool with their role.
     Task<> run(Job& job);
@@ -59,6 +61,8 @@ private:
     Failure failure_;
     const Routine* admitted_ = nullptr;
     bool rolesLoaded_ = false;
+    std::shared_ptr<Semaphore> roleShare_;
+    Semaphore::Turn roleTurn_;
     Semaphore::Turn loginTurn_;
     std::unique_ptr<Connection> login_;
 };

@@ -1,6 +1,7 @@
 #include "auth/throttle.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace howdah::host {
 namespace {
@@ -18,18 +19,31 @@ std::string keyOf(const Throttle::Attempt& attempt) {
     return attempt.address + " " + std::to_string(std::hash<std::string>{}(attempt.name));
 }
 
+/// A wrong password that comes again is no new guess. It waits in a line of its own, so that a client with a stale
+/// one cannot crowd out the right one.
+std::string repeatKeyOf(const Throttle::Attempt& attempt) {
+    return keyOf(attempt) + " " + std::to_string(attempt.guess);
+}
+
 }  // namespace
 
 std::pair<Throttle::Record*, Clock::duration> Throttle::brake(const Attempt& attempt, Clock::time_point now) {
     if (records_.empty()) return {};
-    for (const auto& [key, free] :
-         {std::pair(attempt.address, freeFailuresForAddress), std::pair(keyOf(attempt), freeFailuresForName)}) {
+    std::vector lines{std::pair(repeatKeyOf(attempt), freeFailuresForName)};
+    if (!isRepeat(attempt, now))
+        lines = {{attempt.address, freeFailuresForAddress}, {keyOf(attempt), freeFailuresForName}};
+    for (const auto& [key, free] : lines) {
         const auto record = records_.find(key);
         if (record == records_.end() || record->second.failures < free || now - record->second.lastFailure > memory)
             continue;
         return {&record->second, firstGap * (1 << std::min(record->second.failures - free, mostDoublings))};
     }
     return {};
+}
+
+bool Throttle::isRepeat(const Attempt& attempt, Clock::time_point now) const {
+    const auto record = records_.find(repeatKeyOf(attempt));
+    return record != records_.end() && now - record->second.lastFailure <= memory;
 }
 
 bool Throttle::slows(const Attempt& attempt, Clock::time_point now) {
@@ -61,13 +75,16 @@ void Throttle::failed(const Attempt& attempt, Clock::time_point now) {
         record.lastFailure = now;
         return record.failures;
     };
+    if (count(records_[repeatKeyOf(attempt)]) > 1) return;
     // One client that hammers one name counts only a few times against its neighbours at the same address.
     if (count(records_[keyOf(attempt)]) <= freeFailuresForName) count(records_[attempt.address]);
 }
 
 void Throttle::succeeded(const Attempt& attempt) {
     const std::lock_guard lock(mutex_);
-    if (!records_.empty()) records_.erase(keyOf(attempt));
+    if (records_.empty()) return;
+    records_.erase(keyOf(attempt));
+    records_.erase(repeatKeyOf(attempt));
 }
 
 }  // namespace howdah::host

@@ -16,6 +16,8 @@ public:
     struct Attempt {
         std::string address;
         std::string name;
+        /// A hash of the password.
+        std::size_t guess = 0;
     };
 
     /// Whether the attempt has to book a turn.
@@ -34,6 +36,8 @@ private:
 
     /// The record that slows the attempt, and its gap between turns.
     std::pair<Record*, Clock::duration> brake(const Attempt& attempt, Clock::time_point now);
+
+    bool isRepeat(const Attempt& attempt, Clock::time_point now) const;
 
     std::mutex mutex_;
     std::unordered_map<std::string, Record> records_;

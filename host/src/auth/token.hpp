@@ -38,7 +38,7 @@ private:
 /// What a good token says.
 struct Bearer {
     Caller caller;
-    /// Its `jti`, by which it can be revoked.
+    /// Its `jti`, or else a digest of its claims, by which it can be revoked.
     std::string tokenId;
 };
 

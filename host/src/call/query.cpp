@@ -1,6 +1,7 @@
 // Statements that are not routines. PostgreSQL describes one first, and from there it is a call like any other.
 #include "call/session.hpp"
 
+#include <howdah/text.hpp>
 #include "call/errors.hpp"
 #include "catalog/finishing.hpp"
 
@@ -96,14 +97,21 @@ Task<Failure> CallSession::query(Query& query) {
     ResultWriter writer(call);
     Plan::Storage storage;
     Job job(writer, deadline);
-    job.transaction = query.transaction;
+    // Outside a transaction block, a statement could commit and then open one that writes.
+    job.transaction = !query.asServer && identity_.readsOnly() ? Transaction::readOnly : query.transaction;
     job.steps = plan.commands(call.values, storage);
     co_await runFor(query, job);
 
     co_await writer.tellListener();
     query.commandTag = writer.commandTag();
     query.notices = writer.takeNotices();
-    if (job.ending.kind == Ending::Kind::done) co_return std::nullopt;
+    if (job.ending.kind == Ending::Kind::done) {
+        if (isUtf8(query.rows)) co_return std::nullopt;
+        Error garbled{.status = 400, .cause = "The rows are not UTF-8.", .fix = "Leave client_encoding as it is."};
+        noteEffect(garbled, job.ending.effect);
+        co_return garbled;
+    }
+
     Failure failure = writer.explainRefusal(job.ending);
     if (!failure) failure = errorFor(job.ending, audience);
     for (const auto& notice : query.notices) failure->warnings.push_back(notice.text);

@@ -120,8 +120,9 @@ void ResultWriter::notice(const ServerMessage& message) {
         // A batch cannot pass notices on as they come.
         plan_.reputation().failed();
     }
-    if (notices_.size() >= mostNotices) return;
-    const auto kept = [](const std::string& text) { return text.size() > longestNotice ? excerpt(text) : text; };
+    if (notices_.size() == mostNotices) notices_.push_back({"NOTICE", "Further notices are left out."});
+    if (notices_.size() > mostNotices) return;
+    const auto kept = [](const std::string& text) { return excerpt(text, longestNotice); };
     notices_.push_back({message.severity, kept(message.text), kept(message.detail), kept(message.hint),
                         message.sqlState, message.raised});
 }

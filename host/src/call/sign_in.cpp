@@ -21,6 +21,12 @@ std::string claimedName(const Call& call) {
     return {};
 }
 
+std::size_t digestOf(const Call& call) {
+    std::string sent;
+    for (const auto& value : call.values) sent.append(value.value_or(Literal()).value_or("")).push_back('\0');
+    return TextHash()(sent);
+}
+
 Outcome welcome(Call& call, const Verdict& verdict, const AuthSettings& settings, bool secure) {
     const auto scheme = lower(verdict.scheme.value_or(settings.loginGivesCookie ? "cookie" : "bearer"));
     const auto token = mint(verdict.claims, settings, std::time(nullptr));
@@ -46,7 +52,7 @@ Outcome welcome(Call& call, const Verdict& verdict, const AuthSettings& settings
 Task<Outcome> CallSession::signIn(Call& call) {
     Gate& gate = services_.gate;
     const Plan& plan = *call.routine.plan;
-    const Throttle::Attempt attempt{visit_.address, claimedName(call)};
+    const Throttle::Attempt attempt{visit_.address, claimedName(call), digestOf(call)};
     Outcome outcome;
     Semaphore::Turn turn;
     outcome.failure = co_await gate.awaitTurn(attempt, gate.passwordChecks, turn);

@@ -75,6 +75,9 @@ void finishSignIn(Draft& draft, const Defaults& defaults) {
         throw Fault("@login needs one result, and cannot go with @basic_auth, @logout or @void.",
                     "Remove one of them.");
     }
+    if (!routine.access.roles.empty())
+        throw Fault("@login is open to all, so the roles of @authorize would not count.",
+                    "Remove @authorize, and have the routine decide.");
     routine.access = {.anonymous = true, .httpOnly = true};
     const Result& result = routine.steps.front().result;
     const bool unnamed =

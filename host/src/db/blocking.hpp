@@ -32,7 +32,7 @@ public:
     Handle<PGnotify, PQfreemem> nextNotification();
 
     std::string user() const { return PQuser(handle_.get()); }
-    bool isSuperuser() const { return std::string_view(PQparameterStatus(handle_.get(), "is_superuser")) != "off"; }
+    bool isSuperuser() const { return parameterOf(handle_.get(), "is_superuser") != "off"; }
     std::string databaseName() const { return PQdb(handle_.get()); }
     bool catalogOnly() const { return catalogOnly_; }
     int socket() const { return PQsocket(handle_.get()); }

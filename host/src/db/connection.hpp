@@ -78,6 +78,7 @@ public:
     Life life() const { return life_; }
     bool broken() const { return broken_; }
     bool inTransaction() const { return PQtransactionStatus(handle_.get()) != PQTRANS_IDLE; }
+    bool readOnlyByDefault() const { return parameterOf(handle_.get(), "default_transaction_read_only") == "on"; }
     /// Has it closed once its present work is done.
     void retire() { retired_ = true; }
     bool reusable() const { return !broken_ && !retired_ && expected_.empty() && !inTransaction() && !cancelling(); }

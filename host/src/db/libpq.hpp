@@ -17,6 +17,12 @@ inline std::string_view cell(const PGresult* result, int row, int column) {
     return {PQgetvalue(result, row, column), static_cast<std::size_t>(PQgetlength(result, row, column))};
 }
 
+/// A setting that PostgreSQL reports by itself. Empty if it has not.
+inline std::string_view parameterOf(const PGconn* connection, const char* name) {
+    const char* value = PQparameterStatus(connection, name);
+    return value != nullptr ? value : "";
+}
+
 /// Whether TLS has input for libpq that the socket will not announce.
 bool holdsDecrypted(PGconn* connection);
 

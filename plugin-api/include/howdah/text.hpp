@@ -42,7 +42,7 @@ std::pair<std::string_view, std::string_view> cut(std::string_view text, char se
 /// Puts the text between two `quote` characters and doubles those inside, as SQL and CSV do.
 std::string enquote(std::string_view text, char quote);
 /// The start of a text that came from outside, as valid UTF-8 that is short enough for a message.
-std::string excerpt(std::string_view text);
+std::string excerpt(std::string_view text, std::size_t limit = 100);
 
 /// The API name of a SQL name: `_order_id` gives `orderId`.
 std::string camelCase(std::string_view sqlName);

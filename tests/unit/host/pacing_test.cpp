@@ -32,7 +32,7 @@ struct Throttling : testing::Test {
 };
 
 TEST_F(Throttling, SpacesOutOneClientsGuessesAndThenRefuses) {
-    for (int i = 0; i < 100; ++i) throttle.failed(guess, now);
+    for (std::size_t i = 1; i <= 100; ++i) throttle.failed({guess.address, guess.name, i}, now);
     for (const auto wait : {1s, 2s, 3s}) EXPECT_EQ(throttle.book(guess, now), wait);
     EXPECT_FALSE(throttle.book(guess, now));
     EXPECT_FALSE(throttle.slows({"192.0.2.2", "app"}, now));
@@ -49,6 +49,15 @@ TEST_F(Throttling, IsNotMadeToForgetByAFloodOfOtherAddresses) {
     for (int i = 0; i < 10; ++i) throttle.failed(guess, now);
     for (int i = 0; i < 50000; ++i) throttle.failed({std::to_string(i), "app"}, now);
     EXPECT_TRUE(throttle.slows(guess, now));
+}
+
+TEST(Throttle, AStalePasswordIsSlowedWithoutHoldingUpTheRightOne) {
+    Throttle throttle;
+    const auto now = Clock::now();
+    const Throttle::Attempt stale{"192.0.2.1", "app", 1};
+    for (int i = 0; i < 100; ++i) throttle.failed(stale, now);
+    EXPECT_TRUE(throttle.slows(stale, now));
+    EXPECT_FALSE(throttle.slows({stale.address, stale.name, 2}, now));
 }
 
 }  // namespace
