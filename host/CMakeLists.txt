@@ -6,8 +6,9 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(howdah-host STATIC ${sources})
 target_include_directories(howdah-host PUBLIC src)
 target_link_libraries(howdah-host PUBLIC
-    Howdah::api Boost::filesystem OpenSSL::SSL Poco::JSON Poco::Net Poco::Util PostgreSQL::PostgreSQL spdlog::spdlog
+    Howdah::api Boost::filesystem OpenSSL::SSL Poco::JSON Poco::Net Poco::Util PostgreSQL::PostgreSQL spdlog::spdlog PkgConfig::zstd ZLIB::ZLIB
     crypt ${CMAKE_DL_LIBS})
+set_property(SOURCE src/http/compression.cpp PROPERTY COMPILE_DEFINITIONS ZLIB_CONST)
 list(JOIN HOWDAH_BUNDLED_PLUGINS " " bundled)
 set_property(SOURCE src/plugins/loading.cpp PROPERTY COMPILE_DEFINITIONS HOWDAH_BUNDLED_PLUGINS="${bundled}")
 

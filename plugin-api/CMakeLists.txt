@@ -1,6 +1,7 @@
 add_library(howdah-api STATIC
     src/annotation.cpp
     src/async.cpp
+    src/caller.cpp
     src/crypto.cpp
     src/error.cpp
     src/event_stream.cpp
@@ -9,6 +10,7 @@ add_library(howdah-api STATIC
     src/json_reader.cpp
     src/json_writer.cpp
     src/mailbox.cpp
+    src/route.cpp
     src/routine.cpp
     src/schema.cpp
     src/settings.cpp

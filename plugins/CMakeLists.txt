@@ -1,5 +1,6 @@
 # These are on unless the INI file switches them off.
-set(bundled rest mcp sqlfiles agent)
+# Those without paths of their own are asked about a request in this order.
+set(bundled events rest mcp sqlfiles agent cache limits validate retry)
 set(HOWDAH_BUNDLED_PLUGINS ${bundled} PARENT_SCOPE)
 
 foreach(plugin IN LISTS bundled)

@@ -50,6 +50,14 @@ std::string_view Settings::choice(std::string_view key, std::initializer_list<st
     refuse(key, fmt::format("must be {}, not \"{}\"", fmt::join(options, " or "), value));
 }
 
+std::set<std::string> Settings::groups(std::string_view section) {
+    std::set<std::string> names;
+    for (const auto& key : keys(section)) {
+        if (key.find('.') != std::string::npos) names.emplace(cut(key, '.').first);
+    }
+    return names;
+}
+
 bool Settings::flag(std::string_view key, bool fallback) {
     const auto value = lower(text(key, fallback ? "on" : "off"));
     if (value == "on" || value == "true" || value == "yes" || value == "1") return true;

@@ -26,7 +26,7 @@ std::vector<std::string> argumentNamesOf(const Routine& routine) {
     return names;
 }
 
-std::string mediaTypeOf(const Routine& routine) {
+std::string statedMediaType(const Routine& routine) {
     if (const Annotation* stated = routine.annotation("mcp_media_type")) {
         if (stated->text.find('/') != std::string::npos) return lower(stated->text);
         throw Fault(fmt::format("\"{}\" is not a media type.", stated->text), "Write one such as image/png.",
@@ -77,7 +77,7 @@ Offer::Offer(const Routine& served)
     : routine(&served),
       name(asKey(served.name)),
       argumentNames(argumentNamesOf(served)),
-      mediaType(mediaTypeOf(served)),
+      mediaType(statedMediaType(served)),
       interactive(served.annotation("mcp_interactive") != nullptr) {
     if (served.access.httpOnly) {
         throw Fault("A routine with @login, @logout or @basic_auth cannot be a tool.",

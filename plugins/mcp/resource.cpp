@@ -5,6 +5,8 @@
 #include <howdah/crypto.hpp>
 
 #include <fmt/format.h>
+#include <howdah/route.hpp>
+#include <howdah/text.hpp>
 
 #include <algorithm>
 
@@ -12,16 +14,10 @@ namespace howdah::mcp {
 namespace {
 
 std::string usualMediaType(const Routine& routine) {
-    switch (contentOf(routine)) {
-    case Content::nothing:
-        throw Fault("A resource needs a result.", "Return text, bytea, json or rows.");
-    case Content::json:
-        return "application/json";
-    case Content::bytes:
-        return "application/octet-stream";
-    default:
-        return routine.raw.separator == "," ? "text/csv" : "text/plain";
-    }
+    const Content content = contentOf(routine);
+    if (content == Content::nothing) throw Fault("A resource needs a result.", "Return text, bytea, json or rows.");
+    if (content == Content::raw) return routine.raw.separator == "," ? "text/csv" : "text/plain";
+    return std::string(cut(mediaTypeOf(content), ';').first);
 }
 
 }  // namespace

@@ -9,12 +9,7 @@ namespace {
 
 class Rest final : public Surface {
 public:
-    explicit Rest(Settings& settings) {
-        const auto prefix = settings.text("rest.prefix", "/api");
-        for (const auto segment : split(prefix, "/")) {
-            if (!isWord(segment, "_-.")) settings.refuse("rest.prefix", "must be a plain path, such as /api");
-            options_.prefix.append("/").append(segment);
-        }
+    explicit Rest(Settings& settings) : options_{routePrefix(settings)} {
         for (const auto& name : settings.list("rest.header_variables")) {
             const char* value = std::getenv(name.c_str());
             options_.variables[lower(name)] = value != nullptr ? Literal(value) : Literal();

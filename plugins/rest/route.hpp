@@ -2,7 +2,7 @@
 
 #include "header_template.hpp"
 
-#include <howdah/routine.hpp>
+#include <howdah/route.hpp>
 
 #include <string>
 #include <vector>
@@ -13,13 +13,6 @@ struct Options {
     /// Goes before the paths that are made from names. Empty, or starts with `/`.
     std::string prefix;
     Variables variables;
-};
-
-struct Segment {
-    /// In lower case. Empty for a placeholder.
-    std::string literal;
-    std::optional<std::size_t> parameter;
-    bool optional = false;
 };
 
 /// One routine's place among the paths.

@@ -35,6 +35,16 @@ void writeSuccess(Response& response, const Route& route, const Outcome& outcome
     }
 }
 
+/// The tag is weak, since the body may be compressed.
+void applyEntityTag(const Request& request, Response& response, const std::string& digest) {
+    const auto isTag = [](const Header& header) { return equalsIgnoringCase(header.name, "ETag"); };
+    if ((request.method != "GET" && request.method != "HEAD") || std::ranges::any_of(response.headers, isTag)) return;
+    const auto tag = '"' + digest + '"';
+    response.headers.push_back({"ETag", "W/" + tag});
+    const auto held = request.header("If-None-Match").value_or("");
+    if (held == "*" || held.find(tag) != std::string_view::npos) response.status = 304;
+}
+
 void writeFailure(Exchange& exchange, const Error& error) {
     if (error.outdated && exchange.serveAgain()) return;
     if (exchange.started()) exchange.abort();
@@ -131,6 +141,7 @@ private:
         if (!outcome.failure && !exchange.started()) {
             writeHead(response, *route, call);
             writeSuccess(response, *route, outcome);
+            if (!outcome.digest.empty()) applyEntityTag(exchange.request(), response, outcome.digest);
         }
         co_return std::move(outcome.failure);
     }

@@ -20,6 +20,10 @@ TOOLS = r"""
                    language sql stable as $$ select * from bench_item where id = $1 $$', n),
            format('comment on function bench_tool_%s is %L', n, E'@mcp Look up an item by its id.\n@allow_anonymous')
     from generate_series(1, 1000) n \gexec"""
+CACHED = r"""
+    create or replace function bench_cached(id int) returns setof bench_item
+    language sql stable as 'select * from bench_point(id)';
+    comment on function bench_cached is E'HTTP GET\n@allow_anonymous\n@cached'"""
 CONNECT = ("--connect", "-j8")
 
 
@@ -54,6 +58,7 @@ ROWS = {
         Row("point", "/api/bench-point?id=<id>", POINT, "Item 7 "),
         Row("point-1c", "/api/bench-point?id=<id>", POINT, "Item 7 ", clients=1),
         Row("rows100", "/api/bench-rows?n=100", HUNDRED, "Item 100 "),
+        Row("cached", "/api/bench-cached?id=<id>", POINT, "Item 7 ", setup=CACHED),
         Row("sql-file", "/api/bench-file?id=<id>", "select * from bench_item where id = :id", "Item 7 "),
         Row(
             "jwt", "/api/bench-secure-point?id=<id>", "select * from bench_secure_point(:id)", "Item 7 ", headers=READER

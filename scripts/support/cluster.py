@@ -26,7 +26,8 @@ def clean_environment() -> dict[str, str]:
 class Cluster:
     """Everyone needs a password over TCP. The Unix socket, in a private folder, trusts its owner."""
 
-    def __init__(self, *settings: str) -> None:
+    def __init__(self, *settings: str, standby_of: "Cluster | None" = None) -> None:
+        self.primary = standby_of
         self.folder = Path(tempfile.mkdtemp(prefix="howdah-pg-"))
         self.data = self.folder / "data"
         self.log = self.folder / "log"
@@ -44,19 +45,22 @@ class Cluster:
         try:
             if self.owner:
                 os.chown(self.folder, self.owner.pw_uid, self.owner.pw_gid)
-            self._run(
-                "initdb",
-                "-D",
-                str(self.data),
-                "-U",
-                "postgres",
-                "-E",
-                "UTF8",
-                "--no-locale",
-                "--no-sync",
-                "--auth-local=trust",
-                "--auth-host=scram-sha-256",
-            )
+            if self.primary:
+                self._run("pg_basebackup", "-D", str(self.data), "-d", self.primary.admin_url(), "-RNc", "fast")
+            else:
+                self._run(
+                    "initdb",
+                    "-D",
+                    str(self.data),
+                    "-U",
+                    "postgres",
+                    "-E",
+                    "UTF8",
+                    "--no-locale",
+                    "--no-sync",
+                    "--auth-local=trust",
+                    "--auth-host=scram-sha-256",
+                )
             with (self.data / "postgresql.conf").open("a") as config:
                 config.write("\n".join(self.settings) + "\n")
             self.start()

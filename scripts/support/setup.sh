@@ -8,7 +8,7 @@ export PYTHONPATH="$root/scripts/support" PYTHONDONTWRITEBYTECODE=1
 
 build_packages=(g++ cmake make libboost1.81-dev libboost-filesystem1.81-dev libboost-url1.81-dev libpoco-dev libpq-dev
     libspdlog-dev libsimdjson-dev libpg-query-dev libprotobuf-c-dev libssl-dev libcrypt-dev postgresql-15
-    postgresql-server-dev-15 python3)
+    postgresql-server-dev-15 python3 libre2-dev libzstd-dev zlib1g-dev pkgconf)
 
 install_packages() {
     local missing=() package as_root=()
@@ -38,7 +38,8 @@ install_npm_packages() {
     fi
 }
 
-test_packages=(libgtest-dev libgmock-dev python3-pytest python3-psycopg2 python3-jsonschema python3-cryptography curl)
+test_packages=(libgtest-dev libgmock-dev python3-pytest python3-psycopg2 python3-jsonschema python3-cryptography curl
+    python3-zstandard pgbouncer nginx-light)
 
 build_for_tests() {
     install_packages "${test_packages[@]}"

@@ -98,8 +98,11 @@ class Database:
         eventually(lambda: self.sleepers() == count, f"{count} statements in pg_sleep", seconds)
 
 
-class Howdah(Server):
+class Client:
     tls: ssl.SSLContext | None = None
+
+    def __init__(self, port):
+        self.port = port
 
     def connection(self, source="127.0.0.1"):
         options = {"timeout": 30, "source_address": (source, 0)}
@@ -159,6 +162,10 @@ class Howdah(Server):
 
     def tools(self, **options):
         return {tool["name"]: tool for tool in self.rpc("tools/list", **options).json["result"]["tools"]}
+
+
+class Howdah(Server, Client):
+    pass
 
 
 def rpc_request(method, params=None, era=LEGACY, request_id=1):

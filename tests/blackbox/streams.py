@@ -1,5 +1,6 @@
 """Clients for responses that arrive bit by bit: event streams, and MCP over them or over standard input and output."""
 
+import contextlib
 import json
 import queue
 import socket
@@ -56,7 +57,7 @@ class Events:
         return [parse(text) for text in iter(self.next, None)]
 
     def close(self):
-        if self.socket.fileno() >= 0:
+        with contextlib.suppress(OSError):
             self.socket.shutdown(socket.SHUT_RDWR)
         self.connection.close()
 

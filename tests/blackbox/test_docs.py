@@ -44,7 +44,7 @@ def test_the_examples_run(page, tmp_path):
         psql(cluster.admin_url(), "create database shop; alter role postgres password 'admin';")
         url = cluster.url("shop", "postgres", "admin")
         (tmp_path / "howdah.ini").write_text(f"[database]\nurl = {url}\n")
-        environment = clean_environment() | {"no_proxy": "*", "JWT_SECRET": SECRET}
+        environment = clean_environment() | {"no_proxy": "*", "JWT_SECRET": SECRET, "CLUSTER_SECRET": SECRET}
         environment["PATH"] = f"{BINARY.parent}:{BIN}:{environment['PATH']}"
         settings = {
             "database.url": url,

@@ -3,7 +3,7 @@
 #include "auth/auth_settings.hpp"
 #include "catalog/loader.hpp"
 #include "config/ini_settings.hpp"
-#include "db/target.hpp"
+#include "db/databases.hpp"
 #include "http/server_settings.hpp"
 #include "plugins/extensions.hpp"
 
@@ -17,7 +17,7 @@ struct Assembly {
     /// The catalog as it is now. Throws DatabaseError.
     std::shared_ptr<const Snapshot> loadOnce() const;
 
-    Target target;
+    Databases databases;
     AuthSettings auth;
     CatalogSettings catalog;
     ServerSettings server;

@@ -36,12 +36,12 @@ private:
 void runConsole(Assembly& assembly, const std::function<Task<>(Console&)>& main) {
     const ServerSettings& settings = assembly.server;
     boost::asio::io_context loop(1);
-    Backend backend(assembly.target, assembly.auth, assembly.catalog, assembly.extensions);
+    Backend backend(assembly.databases, assembly.auth, assembly.catalog, assembly.extensions);
     Services services(loop.get_executor(), backend,
                       {settings.poolSize, settings.poolSize + settings.mostWaiting, assembly.auth.mostLogins});
     LocalConsole console(services, settings.sites);
     boost::asio::co_spawn(loop, main(console), [&](const std::exception_ptr& failure) {
-        services.executor.close();
+        services.close();
         if (failure) std::rethrow_exception(failure);
     });
     loop.run();

@@ -100,7 +100,7 @@ private:
 
     static int serve(Assembly& assembly) {
         followSupervisor();
-        Backend backend(assembly.target, assembly.auth, assembly.catalog, assembly.extensions);
+        Backend backend(assembly.databases, assembly.auth, assembly.catalog, assembly.extensions);
         runServer(assembly.server, backend);
         return EXIT_OK;
     }

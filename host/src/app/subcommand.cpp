@@ -10,7 +10,7 @@ namespace {
 class CommandDatabase final : public Database {
 public:
     explicit CommandDatabase(const Assembly& assembly)
-        : connection_(assembly.target), filter_(assembly.catalog.filter) {}
+        : connection_(assembly.databases.direct()), filter_(assembly.catalog.filter) {}
 
     Literal run(const std::string& script) override {
         const auto result = connection_.script(script);

@@ -1,6 +1,5 @@
 #include "app/supervision.hpp"
 
-#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -14,16 +13,9 @@ constexpr auto supervisorVariable = "HOWDAH_SUPERVISED";
 
 }  // namespace
 
-Target targetFrom(Settings& settings) {
-    try {
-        const char* supervised = std::getenv(supervisorVariable);
-        Target target(settings.text("database.url"), supervised != nullptr ? supervised : "");
-        if (target.catalogOnly())
-            spdlog::info("The pool has no role of its own, so only PostgreSQL logins are served.");
-        return target;
-    } catch (const std::invalid_argument&) {
-        settings.refuse("database.url", "must be a libpq connection string, such as postgresql://app@localhost/shop");
-    }
+std::string supervisorConnection() {
+    const char* connection = std::getenv(supervisorVariable);
+    return connection != nullptr ? connection : "";
 }
 
 void followSupervisor() {

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <howdah/settings.hpp>
-
-#include "db/target.hpp"
+#include <string>
 
 namespace howdah::host {
 
-/// Where the settings say to connect. Under the supervisor, that is the PostgreSQL which runs it.
-/// Throws StartupError.
-Target targetFrom(Settings& settings);
+/// How to reach the PostgreSQL that has started this process, as its own user. Empty if none has.
+std::string supervisorConnection();
 
 /// Under the supervisor, standard input is a pipe from it, and the process ends when that closes.
 void followSupervisor();

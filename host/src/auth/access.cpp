@@ -14,10 +14,6 @@ namespace {
 
 constexpr Clock::duration queryLimit = 10s;
 
-bool hasAnyRole(const Caller& caller, const std::vector<std::string>& roles) {
-    return std::ranges::find_first_of(caller.roles, roles, equalsIgnoringCase) != caller.roles.end();
-}
-
 }  // namespace
 
 Task<Failure> Identity::admit(const Routine& routine) {
@@ -39,14 +35,14 @@ Failure Identity::authorize(const Routine& routine) const {
     const Policy& policy = routine.plan->policy();
     const Access& access = routine.access;
     if (visit_.origin == SitePolicy::Origin::foreign && (!routine.readOnly() || policy.login)) return crossSite();
-    if (services_.target.catalogOnly() && !login_) return onlyLogins();
+    if (services_.databases.direct().catalogOnly() && !login_) return onlyLogins();
     if (access.anonymous) return std::nullopt;
     if (policy.basic && credentials_.kind != Credentials::Kind::basic) {
         return Error{
             .status = 401, .cause = "Sign in with HTTP Basic.", .headers = {basicChallenge(policy.basic->realm)}};
     }
     if (!caller().signedIn()) return challenge();
-    if (access.roles.empty() || hasAnyRole(caller(), access.roles)) return std::nullopt;
+    if (access.roles.empty() || caller().hasAnyRole(access.roles)) return std::nullopt;
 
     std::string cause = "The caller has none of the roles that this call needs.";
     if (credentials_.kind != Credentials::Kind::bearer) return Error{.status = 403, .cause = cause};

@@ -1,12 +1,10 @@
-// Establishing who the caller is. What they may do is in access.cpp.
+// Establishing who the caller is. What they may do is in access.cpp, and where their calls run in placement.cpp.
 #include "auth/identity.hpp"
 
 #include "auth/challenge.hpp"
-#include "auth/database_login.hpp"
 #include "auth/passwords.hpp"
 #include "auth/verdict.hpp"
 #include "call/errors.hpp"
-#include "db/exclusive.hpp"
 
 namespace howdah::host {
 namespace {
@@ -23,11 +21,6 @@ std::string nameOnly(const std::string& user) {
 
 Caller callerNamed(const std::string& role, Caller::Kind kind) {
     return {.kind = kind, .id = role, .name = role, .claims = nameOnly(role)};
-}
-
-Task<> refuse(Job& job) {
-    job.ending.kind = Ending::Kind::unavailable;
-    co_return;
 }
 
 }  // namespace
@@ -48,6 +41,7 @@ void Identity::forget() {
     admitted_ = nullptr;
     caller_ = {};
     bearer_.reset();
+    elsewhere_.clear();
     login_.reset();
     loginTurn_.reset();
     roleTurn_.reset();
@@ -67,7 +61,7 @@ Task<Failure> Identity::establish(const BasicAuth* ownUsers) {
         caller_ = callerNamed(snapshot_.role, mayLogIn ? Caller::Kind::databaseLogin : Caller::Kind::user);
     } else if (credentials_.ambient() && visit_.origin != SitePolicy::Origin::trusted) {
         failure_ = crossSite();
-    } else if (services_.target.catalogOnly() && (kind != Kind::basic || ownUsers != nullptr)) {
+    } else if (services_.databases.direct().catalogOnly() && (kind != Kind::basic || ownUsers != nullptr)) {
         failure_ = onlyLogins();
     } else if (ownUsers != nullptr) {
         failure_ = co_await checkOwnUsers(*ownUsers);
@@ -107,11 +101,7 @@ Task<Failure> Identity::checkLogin() {
     if (!failure) failure = co_await gate.awaitLogin(loginTurn_);
     if (failure) co_return failure;
 
-    PgConnection handle;
-    const std::function<void()> connect = [&] {
-        failure = logIn(services_.target, snapshot_.databaseName, credentials_, settings.allowSuperusers, handle);
-    };
-    co_await offLoop(connect);
+    failure = co_await connect(services_.databases.directIndex(), login_);
     if (failure) {
         loginTurn_.reset();
         roleTurn_.reset();
@@ -120,24 +110,7 @@ Task<Failure> Identity::checkLogin() {
         co_return unauthorized(*failure);
     }
     gate.authority.throttle.succeeded(attempt);
-    const auto loop = co_await boost::asio::this_coro::executor;
-    login_ = std::make_unique<Connection>(loop, std::move(handle), Connection::Life::singleUse);
     caller_ = callerNamed(credentials_.user, Caller::Kind::databaseLogin);
-    co_return std::nullopt;
-}
-
-Task<Failure> Identity::openOwnConnection() {
-    if (login_) co_return std::nullopt;
-    if (Failure failure = co_await services_.gate.awaitLogin(loginTurn_)) co_return failure;
-    PgConnection handle;
-    const std::function<void()> connect = [&] { handle = services_.target.connect(); };
-    try {
-        co_await offLoop(connect);
-    } catch (const DatabaseError&) {
-        co_return unavailable("The database cannot be reached.");
-    }
-    const auto loop = co_await boost::asio::this_coro::executor;
-    login_ = std::make_unique<Connection>(loop, std::move(handle), Connection::Life::singleUse);
     co_return std::nullopt;
 }
 
@@ -168,6 +141,7 @@ Task<Failure> Identity::checkOwnUsers(const BasicAuth& basic) {
         rows.accepts = [&](const PGresult* result) { return format.matches(result); };
         Job job(rows, Clock::now() + commandLimit);
         job.transaction = Transaction::readWrite;
+        job.database = basic.command->database;
         job.steps.push_back(
             {&basic.command->statement,
              {credentials_.user.c_str(), credentials_.password.c_str(), matched, basic.realm.c_str(), path.c_str()}});
@@ -193,19 +167,6 @@ Task<Failure> Identity::checkOwnUsers(const BasicAuth& basic) {
         failure = Error{.status = 403, .cause = std::string("The sign-in does not count. ") + refused.what()};
     }
     co_return failure;
-}
-
-Task<> Identity::run(Job& job) {
-    if (login_) return runExclusively(*login_, job);
-    if (const std::string& role = caller().databaseRole; !role.empty()) {
-        job.role = role;
-        job.settings.insert(job.settings.end(), {"role", role});
-    }
-    return runAsServer(job);
-}
-
-Task<> Identity::runAsServer(Job& job) {
-    return services_.target.catalogOnly() ? refuse(job) : services_.executor.run(job);
 }
 
 }  // namespace howdah::host

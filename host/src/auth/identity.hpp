@@ -45,6 +45,10 @@ private:
     Task<Failure> checkToken();
     Task<Failure> checkLogin();
     Task<Failure> checkOwnUsers(const BasicAuth& basic);
+    Task<Failure> connect(std::size_t database, std::unique_ptr<Connection>& connection);
+    Task<> preferReplica(Job& job);
+    Task<> runOnItsDatabase(Job& job);
+    Task<> runLoginElsewhere(Job& job);
     Failure authorize(const Routine& routine) const;
     Task<Failure> query(const Statement& statement, const char* value, Rows& rows);
     static Error onlyLogins();
@@ -65,6 +69,8 @@ private:
     Semaphore::Turn roleTurn_;
     Semaphore::Turn loginTurn_;
     std::unique_ptr<Connection> login_;
+    /// The login's connections to other databases than the main one.
+    std::map<std::size_t, std::unique_ptr<Connection>> elsewhere_;
 };
 
 }  // namespace howdah::host

@@ -8,13 +8,13 @@ namespace howdah::host {
 
 /// What all event loops share. Its threads run for as long as it lives.
 struct Backend {
-    Backend(const Target& database, const AuthSettings& auth, const CatalogSettings& catalog, Extensions& extensions)
-        : target(database),
+    Backend(const Databases& targets, const AuthSettings& auth, const CatalogSettings& catalog, Extensions& extensions)
+        : databases(targets),
           authority(auth, extensions.switchboard),
-          link(database, extensions.switchboard),
-          watcher(database, catalog, extensions) {}
+          link(targets.direct(), extensions.switchboard),
+          watcher(targets, catalog, extensions) {}
 
-    const Target& target;
+    const Databases& databases;
     Authority authority;
     Link link;
     Watcher watcher;

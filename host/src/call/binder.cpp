@@ -18,7 +18,7 @@ Error badParameter(std::string_view name, std::string_view problem, std::string 
 Error unknownParameter(const Call& call, std::string_view name) {
     std::vector<std::string> valid;
     for (std::size_t i = 0; i < call.routine.parameters.size(); ++i) {
-        if (call.routine.parameters[i].fromRequest()) valid.push_back(nameOf(call, i));
+        if (call.routine.parameters[i].fromRequest()) valid.push_back(call.nameOf(i));
     }
     return badParameter(
         name, "is unknown",
@@ -30,7 +30,7 @@ std::optional<std::size_t> indexOf(const Call& call, std::string_view name, std:
     const std::size_t count = call.routine.parameters.size();
     for (std::size_t i = 0; i < count; ++i) {
         const auto index = (likely + i) % count;
-        if (nameOf(call, index) == name) return index;
+        if (call.nameOf(index) == name) return index;
     }
     return std::nullopt;
 }
@@ -58,17 +58,13 @@ Failure applyDefaults(Call& call) {
         const Parameter& parameter = call.routine.parameters[i];
         if (call.values[i] || !parameter.fromRequest()) continue;
         call.values[i] = parameter.fallback;
-        if (!parameter.optional) missing.push_back(nameOf(call, i));
+        if (!parameter.optional) missing.push_back(call.nameOf(i));
     }
     if (missing.empty()) return std::nullopt;
     return badParameter(missing.front(), "is missing", fmt::format("Give a value for: {}.", fmt::join(missing, ", ")));
 }
 
 }  // namespace
-
-const std::string& nameOf(const Call& call, std::size_t parameter) {
-    return call.parameterNames.empty() ? call.routine.parameters[parameter].name : call.parameterNames[parameter];
-}
 
 Failure bindArguments(Call& call) {
     const auto& parameters = call.routine.parameters;

@@ -76,9 +76,9 @@ void fillServerParameters(Call& call, const Caller& caller, const Visit& visit) 
     }
 }
 
-std::vector<std::string> settingsFor(const Routine& routine, const Caller& caller, const Visit& visit) {
-    const Policy& policy = routine.plan->policy();
-    std::vector<std::string> settings;
+std::vector<std::string> settingsFor(const Call& call, const Caller& caller, const Visit& visit) {
+    const Policy& policy = call.routine.plan->policy();
+    std::vector<std::string> settings = call.settings;
     const auto add = [&](const char* name, const Literal& value) {
         if (value) settings.insert(settings.end(), {name, *value});
     };

@@ -12,6 +12,6 @@ namespace howdah::host {
 
 void fillServerParameters(Call& call, const Caller& caller, const Visit& visit);
 /// The call's PostgreSQL settings: names and values in turn.
-std::vector<std::string> settingsFor(const Routine& routine, const Caller& caller, const Visit& visit);
+std::vector<std::string> settingsFor(const Call& call, const Caller& caller, const Visit& visit);
 
 }  // namespace howdah::host

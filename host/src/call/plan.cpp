@@ -45,8 +45,12 @@ std::string withToJson(const std::string& sql, const Result& result) {
 
 }  // namespace
 
-Plan::Plan(const Routine& routine, std::optional<Signature> signature, host::Policy policy)
-    : routine_(routine), signature_(std::move(signature)), policy_(std::move(policy)), content_(contentOf(routine)) {
+Plan::Plan(const Routine& routine, std::optional<Signature> signature, host::Policy policy, Interceptors interceptors)
+    : routine_(routine),
+      signature_(std::move(signature)),
+      policy_(std::move(policy)),
+      interceptors_(std::move(interceptors)),
+      content_(contentOf(routine)) {
     for (const auto& step : routine.steps) {
         const bool byName = step.result.columns.size() > 1 && !step.declared && !usesToJson(step.result);
         formats_.emplace_back(step.result, byName);

@@ -6,6 +6,7 @@
 #include "db/statement.hpp"
 #include "values/row_format.hpp"
 
+#include <howdah/interceptor.hpp>
 #include <howdah/routine.hpp>
 
 #include <forward_list>
@@ -26,8 +27,11 @@ public:
         std::optional<host::Statement> statement;
     };
 
+    using Interceptors = std::vector<std::unique_ptr<Interceptor>>;
+
     /// The routine must outlive it.
-    Plan(const Routine& routine, std::optional<host::Signature> signature, host::Policy policy);
+    Plan(const Routine& routine, std::optional<host::Signature> signature, host::Policy policy,
+         Interceptors interceptors = {});
 
     std::vector<host::Command> commands(const Values& values, Storage& storage) const;
     /// The parameters behind a step's `$number`.
@@ -36,6 +40,7 @@ public:
     bool bypassed(const Values& values) const;
 
     const host::Policy& policy() const { return policy_; }
+    const Interceptors& interceptors() const { return interceptors_; }
     Content content() const { return content_; }
     const host::RowFormat& format(std::size_t step) const { return formats_[step]; }
     const host::Statement* begin() const { return begin_ ? &*begin_ : nullptr; }
@@ -51,6 +56,7 @@ private:
     const Routine& routine_;
     std::optional<host::Signature> signature_;
     host::Policy policy_;
+    Interceptors interceptors_;
     Content content_;
     std::vector<host::RowFormat> formats_;
     /// One for each step; for a function, the call with every argument.

@@ -24,6 +24,7 @@ struct BasicAuth {
     struct Command {
         Statement statement;
         Result result;
+        std::size_t database = 0;
     };
 
     std::string realm = "howdah";
@@ -60,6 +61,9 @@ struct Policy {
     std::optional<BasicAuth> basic;
     /// In the order that they are worked out.
     std::vector<Derivation> derivations;
+    /// `@connection`, as an index among the databases.
+    std::size_t database = 0;
+    bool replica = false;
     /// Rows after which output is sent on. Zero goes by size alone.
     std::size_t bufferRows = 0;
     /// The pool's role has the grants to run it.

@@ -23,6 +23,7 @@ public:
 
     /// Ends the result, once the job is done.
     Outcome::Kind finish();
+    bool drained() const { return drained_; }
     Refusal refusal() const { return refusal_; }
     /// The error for a job that it has stopped, unless the cause is the result's shape.
     Failure explainRefusal(const Ending& ending) const;

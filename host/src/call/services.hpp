@@ -2,6 +2,7 @@
 
 #include "call/backend.hpp"
 #include "db/executor.hpp"
+#include "db/rota.hpp"
 
 namespace howdah::host {
 
@@ -15,15 +16,25 @@ struct Share {
 /// What the call path needs from the process, as seen from one event loop.
 struct Services {
     Services(const LoopExecutor& loop, Backend& backend, Share share)
-        : executor(loop, backend.target, share.connections, share.calls),
-          gate(backend.authority, share.logins),
+        : gate(backend.authority, share.logins),
           watcher(backend.watcher),
-          target(backend.target) {}
+          databases(backend.databases),
+          replicas(databases.replicas()) {
+        for (const Target& target : databases.all())
+            executors.emplace_back(loop, target, share.connections, share.calls);
+    }
 
-    Executor executor;
+    /// Lets go of the connections, so that the event loop can run out of work.
+    void close() {
+        for (Executor& executor : executors) executor.close();
+    }
+
+    /// One for each database.
+    std::deque<Executor> executors;
     Gate gate;
     Watcher& watcher;
-    const Target& target;
+    const Databases& databases;
+    Rota replicas;
 };
 
 }  // namespace howdah::host

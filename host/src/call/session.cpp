@@ -24,23 +24,65 @@ void nameUnreadableParameter(Error& error, const Call& call, const Ending& endin
                                   "the value that the server gave " + parameter.sqlName + " does not fit its type.");
             return;
         }
-        names.push_back(enquote(nameOf(call, index), '"'));
+        names.push_back(enquote(call.nameOf(index), '"'));
         if (!parameter.type->labels.empty())
             error.fix = fmt::format("Use one of: {}.", fmt::join(parameter.type->labels, ", "));
     }
     error.cause = fmt::format("Parameter {} is not valid: {}", fmt::join(names, " or "), error.cause);
 }
 
+/// A procedure may have committed some of its work, whatever its error says.
+bool isRepeatable(const Job& job) {
+    const auto kind = job.ending.kind;
+    return (kind == Ending::Kind::failed || kind == Ending::Kind::unavailable || kind == Ending::Kind::lost) &&
+           job.ending.effect == Ending::Effect::none && job.transaction != Transaction::own;
+}
+
 }  // namespace
 
+class CallSession::Chain final : public Passage {
+public:
+    Chain(CallSession& session, Call& call, std::size_t position)
+        : session_(session), call_(call), position_(position) {}
+
+    Task<Outcome> proceed() override {
+        const auto& interceptors = call_.routine.plan->interceptors();
+        if (position_ == interceptors.size()) return session_.run(call_);
+        if (!next_) next_ = std::make_unique<Chain>(session_, call_, position_ + 1);
+        return interceptors[position_]->intercept(call_, *next_);
+    }
+
+    const Caller& caller() const override { return session_.caller(); }
+    std::string_view address() const override { return session_.visit_.address; }
+    const Request& request() const override { return session_.visit_.request; }
+    std::vector<std::string> surroundings() const override {
+        auto texts = settingsFor(call_, caller(), session_.visit_);
+        if (!caller().databaseRole.empty()) texts.push_back(caller().databaseRole);
+        return texts;
+    }
+
+private:
+    CallSession& session_;
+    Call& call_;
+    std::size_t position_;
+    std::unique_ptr<Chain> next_;
+};
+
 Task<Outcome> CallSession::execute(Call& call) {
-    const Plan& plan = *call.routine.plan;
-    const Policy& policy = plan.policy();
     Outcome outcome;
     if (!identity_.admitted(call.routine)) outcome.failure = co_await identity_.admit(call.routine);
     if (!outcome.failure) outcome.failure = bindArguments(call);
     if (outcome.failure) co_return outcome;
     fillServerParameters(call, caller(), visit_);
+
+    Chain chain(*this, call, 0);
+    co_return co_await chain.proceed();
+}
+
+Task<Outcome> CallSession::run(Call& call) {
+    const Plan& plan = *call.routine.plan;
+    const Policy& policy = plan.policy();
+    Outcome outcome;
     if (!policy.derivations.empty()) outcome.failure = co_await derive(call);
     if (outcome.failure) co_return outcome;
     if (policy.login) co_return co_await signIn(call);
@@ -60,6 +102,7 @@ Task<Outcome> CallSession::execute(Call& call) {
         outcome.failure = writer.explainRefusal(job.ending);
         if (!outcome.failure)
             outcome.failure = co_await explain(call, job.ending, writer.refusal() == Refusal::shapeChanged);
+        outcome.repeatable = isRepeatable(job) && !outcome.failure->outdated && !writer.drained();
         for (auto& notice : writer.takeNotices()) {
             const bool meant = notice.raised && notice.severity == "WARNING" && outcome.failure->status < 500;
             if (meant) outcome.failure->warnings.push_back(std::move(notice.text));
@@ -70,8 +113,8 @@ Task<Outcome> CallSession::execute(Call& call) {
 
 void CallSession::describeJob(Job& job, const Call& call) const {
     job.transaction = call.routine.transaction;
-    job.settings = settingsFor(call.routine, caller(), visit_);
-    job.settings.insert(job.settings.end(), call.settings.begin(), call.settings.end());
+    job.settings = settingsFor(call, caller(), visit_);
+    job.database = call.routine.plan->policy().database;
     follow(call.conduct, job);
 }
 
@@ -87,6 +130,7 @@ void CallSession::addSteps(Job& job, const Call& call, Plan::Storage& storage) c
     job.steps = plan.commands(call.values, storage);
     job.begin = plan.begin();
     job.guard = plan.guard();
+    job.mayUseReplica = plan.policy().replica;
     if (plan.policy().bufferRows == 0) job.reputation = &plan.reputation();
 }
 
@@ -112,7 +156,7 @@ Task<Failure> CallSession::derive(Call& call) {
             const std::function<void()> hash = [&] { value = hashPassword(inputs.front()); };
             if (Failure failure = co_await services_.gate.hash(hash)) co_return failure;
             const auto tooLong = fmt::format("Parameter \"{}\" is longer than the 511 bytes that can be hashed.",
-                                             nameOf(call, derivation.inputs.front()));
+                                             call.nameOf(derivation.inputs.front()));
             if (!value) co_return Error{.status = 400, .cause = tooLong};
         }
         call.values[derivation.parameter].emplace(std::move(value));

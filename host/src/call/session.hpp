@@ -21,12 +21,16 @@ public:
     Task<Failure> keepCallable(std::vector<const Routine*>& routines) override {
         return identity_.keepCallable(routines);
     }
+    Task<Failure> loadRoles() override { return identity_.loadRoles(); }
     Task<Outcome> execute(Call& call) override;
     Task<Failure> query(Query& query) override;
     void rest() override { identity_.forget(); }
     Task<bool> trusts(Oid owner) override;
 
 private:
+    class Chain;
+
+    Task<Outcome> run(Call& call);
     void describeJob(Job& job, const Call& call) const;
     void follow(const Conduct& conduct, Job& job) const;
     void addSteps(Job& job, const Call& call, Plan::Storage& storage) const;

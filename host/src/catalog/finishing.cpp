@@ -116,6 +116,34 @@ void finishParameters(Routine& routine, DatabaseInspector& database) {
     }
 }
 
+/// A function is found in the main database. In another, the types that are not built in have other oids.
+void moveTypes(Draft& draft, Inspector& database) {
+    constexpr Oid firstOwnOid = 16384;
+    const auto move = [&](const Type*& type) {
+        if (type->oid < firstOwnOid) return;
+        const Type* there = database.findType(type->sqlName);
+        if (there == nullptr ||
+            !std::ranges::equal(type->fields, there->fields, {}, &Field::sqlName, &Field::sqlName)) {
+            throw Fault(fmt::format("The type {} is not the same in the database of its @connection.", type->sqlName),
+                        "Create it there as it is here.");
+        }
+        type = there;
+    };
+    for (auto& slot : draft.signature->slots) move(slot.type);
+    for (auto& parameter : draft.routine.parameters) move(parameter.type);
+    for (auto& column : draft.routine.steps.front().result.columns) move(column.type);
+}
+
+void finishPlacement(Draft& draft, Inspector& database) {
+    Policy& policy = draft.policy;
+    if (policy.replica && (!draft.routine.readOnly() || policy.database != 0)) {
+        throw Fault("@replica is for read-only routines of the main database.",
+                    "Declare it STABLE, and remove any @connection.");
+    }
+    if (policy.database != 0 && draft.signature) moveTypes(draft, database);
+    if (policy.basic && policy.basic->command) policy.basic->command->database = policy.database;
+}
+
 Endpoint::Input inputOf(const Draft& draft) {
     const Endpoint& endpoint = draft.routine.endpoint;
     if (endpoint.bodyParameter) return Endpoint::Input::query;
@@ -151,6 +179,7 @@ void shapeColumns(Result& result, bool nested) {
 void finish(Draft& draft, DatabaseInspector& database, const Defaults& defaults) {
     Routine& routine = draft.routine;
     draft.complete(routine, database);
+    finishPlacement(draft, database);
     draft.discardsResult = draft.discardsResult || draft.policy.logout;
     finishResults(draft);
     finishClaims(draft);

@@ -23,11 +23,13 @@ struct Descriptions {
 
 Descriptions::Shape shapeOf(const PGresult* description);
 
-/// Answers the questions of one load.
+/// Answers the questions of one load, about one database.
 class DatabaseInspector final : public Inspector {
 public:
-    DatabaseInspector(BlockingConnection& database, TypeStore& types, Descriptions& kept, const Descriptions* earlier)
-        : database_(database), types_(types), kept_(kept), earlier_(earlier) {}
+    /// `database` is asked for the connection only when there is a question. `index` is the database's.
+    DatabaseInspector(std::function<BlockingConnection&()> database, std::size_t index, TypeStore& types,
+                      Descriptions& kept, const Descriptions* earlier)
+        : database_(std::move(database)), index_(index), types_(types), kept_(kept), earlier_(earlier) {}
 
     Description describe(const std::string& sql, std::span<const Oid> parameterTypes) override;
     const Type* findType(const std::string& name) override;
@@ -37,7 +39,8 @@ public:
     std::optional<std::string> objection(const Type& type, const std::string& literal);
 
 private:
-    BlockingConnection& database_;
+    std::function<BlockingConnection&()> database_;
+    std::size_t index_;
     TypeStore& types_;
     Descriptions& kept_;
     const Descriptions* earlier_;

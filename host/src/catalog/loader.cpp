@@ -36,6 +36,18 @@ std::vector<Draft> collectDrafts(BlockingConnection& database, const CatalogSett
     return drafts;
 }
 
+/// Throws Fault.
+void admit(Draft& draft, const Extensions& extensions, Snapshot& snapshot) {
+    Routine& routine = snapshot.routines.emplace_back(std::move(draft.routine));
+    Plan::Interceptors interceptors;
+    for (const auto& source : extensions.interceptorSources) {
+        if (auto interceptor = source->interceptorFor(routine)) interceptors.push_back(std::move(interceptor));
+    }
+    routine.plan = &snapshot.plans.emplace_back(routine, std::move(draft.signature), std::move(draft.policy),
+                                                std::move(interceptors));
+    snapshot.catalog.routines.push_back(&routine);
+}
+
 /// A fault in one view takes the routine out of all, so they are made again until none has a fault.
 void makeViews(const Extensions& extensions, Snapshot& snapshot) {
     while (true) {
@@ -58,25 +70,27 @@ void makeViews(const Extensions& extensions, Snapshot& snapshot) {
     }
     for (std::size_t i = 0; i < snapshot.views.size(); ++i) {
         const auto paths = extensions.surfaces[i]->paths();
-        if (paths.empty()) snapshot.openViews.push_back(snapshot.views[i].get());
+        if (paths.empty() && !snapshot.views[i]->servesNothing()) snapshot.openViews.push_back(snapshot.views[i].get());
         for (const auto& path : paths) snapshot.viewsByPath.emplace(path, snapshot.views[i].get());
     }
 }
 
 }  // namespace
 
-CatalogSettings::CatalogSettings(Settings& settings)
+CatalogSettings::CatalogSettings(Settings& settings, const Databases& databases)
     : filter{settings.list("database.schemas"), settings.list("database.exclude_schemas"),
              settings.list("database.trusted_owners")},
       defaults{.anonymous = settings.choice("auth.default", {"authenticated", "anonymous"}) == "anonymous",
                .timeout = settings.duration("database.timeout", std::chrono::seconds(30)),
-               .canSignTokens = settings.find("auth.jwt_secret").has_value()},
+               .canSignTokens = settings.find("auth.jwt_secret").has_value(),
+               .connections = databases.named()},
       bigNumbersAsStrings(settings.flag("json.big_numbers_as_strings", false)) {
     readErrorPolicies(settings, defaults);
 }
 
-std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, const CatalogSettings& settings,
-                                             const Extensions& extensions, const Snapshot* earlier) {
+std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, OtherDatabases& others,
+                                             const CatalogSettings& settings, const Extensions& extensions,
+                                             const Snapshot* earlier) {
     auto snapshot = std::make_shared<Snapshot>(settings.bigNumbersAsStrings);
     snapshot->databaseName = database.databaseName();
     snapshot->role = database.user();
@@ -84,19 +98,26 @@ std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, const
     snapshot->catalog.databaseComment = readDatabaseComment(database);
     snapshot->trustedOwners = readTrustedOwners(database, settings.filter);
     snapshot->timeout = settings.defaults.timeout;
-    DatabaseInspector inspector(database, snapshot->types, snapshot->descriptions,
-                                earlier != nullptr ? &earlier->descriptions : nullptr);
+    std::map<std::size_t, DatabaseInspector> inspectors;
+    const auto inspectorOf = [&](std::size_t index) -> DatabaseInspector& {
+        if (const auto known = inspectors.find(index); known != inspectors.end()) return known->second;
+        const auto connection = [&, index]() -> BlockingConnection& {
+            return index == 0 ? database : others.connection(index);
+        };
+        auto& types = index == 0 ? snapshot->types : snapshot->otherTypes.emplace_back(settings.bigNumbersAsStrings);
+        const auto* described = earlier != nullptr ? &earlier->descriptions : nullptr;
+        return inspectors.try_emplace(index, connection, index, types, snapshot->descriptions, described).first->second;
+    };
+
     for (auto& draft : collectDrafts(database, settings, extensions, *snapshot)) {
+        const auto place = draft.routine.place;
         try {
-            if (!readComment(draft, extensions.vocabulary, settings.defaults, inspector, snapshot->report)) continue;
-            finish(draft, inspector, settings.defaults);
+            if (!readComment(draft, extensions.vocabulary, settings.defaults, inspectorOf, snapshot->report)) continue;
+            finish(draft, inspectorOf(draft.policy.database), settings.defaults);
+            admit(draft, extensions, *snapshot);
         } catch (const Fault& fault) {
-            snapshot->report.fault(draft.routine.place, fault);
-            continue;
+            snapshot->report.fault(place, fault);
         }
-        Routine& routine = snapshot->routines.emplace_back(std::move(draft.routine));
-        routine.plan = &snapshot->plans.emplace_back(routine, std::move(draft.signature), std::move(draft.policy));
-        snapshot->catalog.routines.push_back(&routine);
     }
     std::ranges::sort(snapshot->catalog.routines, {}, &Routine::place);
     snapshot->catalog.reservedPaths = extensions.reservedPaths;

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "catalog/discovery.hpp"
+#include "catalog/other_databases.hpp"
 #include "catalog/snapshot.hpp"
 #include "plugins/extensions.hpp"
 
 namespace howdah::host {
 
 struct CatalogSettings {
-    explicit CatalogSettings(Settings& settings);
+    CatalogSettings(Settings& settings, const Databases& databases);
 
     DiscoveryFilter filter;
     Defaults defaults;
@@ -15,8 +15,9 @@ struct CatalogSettings {
 };
 
 /// Builds a catalog from every source. Blocks, and throws DatabaseError. The settings must outlive the result.
-std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, const CatalogSettings& settings,
-                                             const Extensions& extensions, const Snapshot* earlier = nullptr);
+std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, OtherDatabases& others,
+                                             const CatalogSettings& settings, const Extensions& extensions,
+                                             const Snapshot* earlier = nullptr);
 
 /// `place:line:column: cause Fix: fix`.
 std::string describe(const Report::Finding& finding);

@@ -24,6 +24,8 @@ struct Snapshot {
     /// For a statement that states none.
     std::chrono::microseconds timeout{};
     TypeStore types;
+    /// Those of the other databases.
+    std::deque<TypeStore> otherTypes;
     Descriptions descriptions;
     std::deque<Routine> routines;
     std::deque<Plan> plans;

@@ -13,8 +13,8 @@ constexpr Clock::duration catchUpLimit = 5s;
 
 }  // namespace
 
-Watcher::Watcher(const Target& target, const CatalogSettings& settings, const Extensions& extensions)
-    : target_(target),
+Watcher::Watcher(const Databases& databases, const CatalogSettings& settings, const Extensions& extensions)
+    : databases_(databases),
       settings_(settings),
       extensions_(extensions),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
@@ -68,7 +68,7 @@ void Watcher::run(const std::stop_token& stop) {
 
 void Watcher::connect() {
     try {
-        BlockingConnection connection(target_);
+        BlockingConnection connection(databases_.direct());
         const std::lock_guard lock(mutex_);
         database_.emplace(std::move(connection));
     } catch (const DatabaseError&) {
@@ -85,17 +85,17 @@ void Watcher::look(bool regardless) {
     const auto earlier = current();
     // ALTER ROLE and ALTER DATABASE reach only the sessions that start after them.
     if (earlier && (regardless || schemaVersion_.settings() != loadedSettings_)) {
-        target_.outdateConnections();
+        for (const Target& target : databases_.all()) target.outdateConnections();
         connect();
         loadedVersion_.clear();
     }
     loadedSettings_ = schemaVersion_.settings();
-    auto version = schemaVersion_.objects() + sources;
+    auto version = schemaVersion_.objects() + sources + others_.version();
     const bool changed = version != loadedVersion_;
     if (!changed && !earlier->descriptions.provisional) return;
 
     const auto started = Clock::now();
-    auto snapshot = loadSnapshot(*database_, settings_, extensions_, earlier.get());
+    auto snapshot = loadSnapshot(*database_, others_, settings_, extensions_, earlier.get());
     // A file that changed meanwhile may have been read half-written.
     if (earlier && sourcesVersion() != sources) return;
     logFindings(*snapshot);

@@ -17,7 +17,7 @@ namespace howdah::host {
 /// Keeps the catalog current, on a thread and a connection of its own. Thread: any.
 class Watcher {
 public:
-    Watcher(const Target& target, const CatalogSettings& settings, const Extensions& extensions);
+    Watcher(const Databases& databases, const CatalogSettings& settings, const Extensions& extensions);
     ~Watcher();
 
     /// Null until the first load.
@@ -38,7 +38,7 @@ private:
     void logFindings(const Snapshot& snapshot);
     void disconnect();
 
-    const Target& target_;
+    const Databases& databases_;
     const CatalogSettings& settings_;
     const Extensions& extensions_;
     std::atomic<std::shared_ptr<const Snapshot>> current_;
@@ -52,6 +52,7 @@ private:
     /// Set and cleared under the mutex.
     std::optional<BlockingConnection> database_;
 
+    OtherDatabases others_{databases_};
     SchemaVersion schemaVersion_;
     std::string loadedVersion_;
     std::string loadedSettings_;

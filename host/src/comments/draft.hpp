@@ -39,6 +39,8 @@ struct Defaults {
     bool anonymous = false;
     std::chrono::microseconds timeout{};
     bool canSignTokens = false;
+    /// The index of each of `[connections]`.
+    std::map<std::string, std::size_t, std::less<>> connections;
     std::map<std::string, ErrorPolicy, std::less<>> errorPolicies;
 };
 

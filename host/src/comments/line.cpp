@@ -65,8 +65,12 @@ Line recognised(const Rule& rule, const Parts& parts, std::string text, const Vo
     if (vocabulary.ignores(parts.keyword)) return {Kind::ignored};
     if (!rule.unsupported) return {.kind = Kind::annotation, .rule = &rule, .text = std::move(text)};
     return faulty(
-        &rule, fmt::format("@{} is an annotation of NpgsqlRest's that Howdah does not have yet.", parts.keyword),
-        fmt::format("Remove it, or add {} to [annotations] ignore if the routine is safe without it.", parts.keyword));
+        &rule,
+        fmt::format("@{} is an annotation of NpgsqlRest's that Howdah does not have yet, or whose plugin is off.",
+                    parts.keyword),
+        fmt::format(
+            "Switch its plugin on, remove it, or add {} to [annotations] ignore if the routine is safe without it.",
+            parts.keyword));
 }
 
 std::optional<Line> asKeywordLine(const Rule& rule, const Parts& parts, std::string_view text,

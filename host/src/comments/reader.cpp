@@ -82,7 +82,7 @@ void apply(const PlacedLine& line, Draft& draft, const Defaults& defaults, Inspe
 
 }  // namespace
 
-bool readComment(Draft& draft, const Vocabulary& vocabulary, const Defaults& defaults, Inspector& database,
+bool readComment(Draft& draft, const Vocabulary& vocabulary, const Defaults& defaults, const Inspectors& inspectors,
                  Report& report) {
     auto lines = linesInScope(draft, vocabulary);
     if (std::ranges::none_of(lines, exposes)) return false;
@@ -95,6 +95,8 @@ bool readComment(Draft& draft, const Vocabulary& vocabulary, const Defaults& def
     draft.routine.timeout = defaults.timeout;
     std::stable_partition(lines.begin(), lines.end(),
                           [](const Line& line) { return line.rule != nullptr && line.rule->early; });
+    // Whatever the other lines ask of a database, they ask of this one.
+    std::stable_partition(lines.begin(), lines.end(), [](const Line& line) { return isNamed(line, "connection"); });
     std::vector<Fault> faults;
     const auto opening =
         std::ranges::find_if(lines, [](const Line& line) { return !line.marked && isNamed(line, "allow_anonymous"); });
@@ -105,7 +107,7 @@ bool readComment(Draft& draft, const Vocabulary& vocabulary, const Defaults& def
     }
     for (const auto& line : lines) {
         try {
-            apply(line, draft, defaults, database);
+            apply(line, draft, defaults, inspectors(draft.policy.database));
         } catch (const Fault& fault) {
             faults.push_back(fault);
         }

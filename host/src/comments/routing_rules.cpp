@@ -45,6 +45,13 @@ void applyHttp(const Use& use) {
     if (!parts.empty()) use.routine.endpoint.path = asPath(parts.front());
 }
 
+void applyConnection(const Use& use) {
+    const auto named = use.defaults.connections.find(lower(use.line.text));
+    if (named == use.defaults.connections.end())
+        use.refuse("There is no connection " + use.line.text + ".", "Give it a URL under [connections].");
+    use.draft.policy.database = named->second;
+}
+
 bool areTags(std::string_view text) {
     return std::ranges::all_of(words(text),
                                [](auto tag) { return isOneOf(tag, "function procedure volatile stable immutable"); });
@@ -77,6 +84,11 @@ std::vector<Rule> routingRules() {
         {.keyword = {{"internal", "internal_only"}, Form::flag, "@internal"},
          .apply = [](const Use& use) { use.draft.internal = true; },
          .guards = true},
+        {.keyword = {{"connection", "connection_name"}, Form::word, "@connection reports"},
+         .apply = applyConnection,
+         .setting = true},
+        {.keyword = {{"replica"}, Form::flag, "@replica", true},
+         .apply = [](const Use& use) { use.draft.policy.replica = true; }},
         switchRule("disabled", true),
         switchRule("enabled", false),
         // The reader itself follows these lines.

@@ -54,7 +54,6 @@ Rule unsupported(std::string_view names, Form form, BareTest acceptsBare = {}) {
 /// Their forms are here so that a line without `@` can be told from prose. A plugin may claim any of these names.
 std::vector<Rule> unsupportedRules() {
     return {
-        unsupported("connection connection_name", Form::word),
         unsupported("validate validation", Form::words, emptyOrWith(1, "using")),
         unsupported("encrypt encrypted protect protected", Form::optionalText, areParameters),
         unsupported("decrypt decrypted unprotect unprotected", Form::optionalText, upTo(3)),

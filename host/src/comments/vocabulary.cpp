@@ -15,6 +15,11 @@ Vocabulary::Vocabulary(const std::vector<std::string>& ignored) {
 }
 
 void Vocabulary::claim(Rule rule) {
+    // A plugin that claims one of NpgsqlRest's words gets its spellings too.
+    if (const Rule* known = find(rule.keyword.names.front()); known != nullptr && known->unsupported) {
+        rule.acceptsBare = known->acceptsBare;
+        rule.setting = true;
+    }
     const Rule& kept = rules_.emplace_back(std::move(rule));
     for (const auto& name : kept.keyword.names) {
         const Rule*& owner = byName_[name];

@@ -38,6 +38,8 @@ public:
         pooled,
         /// It serves one request, so it prepares nothing and is never tidied.
         singleUse,
+        /// Each transaction may run in another session, so it prepares nothing and pins the formats each time.
+        viaPooler,
     };
 
     /// How long wait() takes at most.

@@ -21,7 +21,7 @@ Task<> Executor::run(Job& job) {
     }
     const Counted counted(jobs_);
     for (int tries = 1;; ++tries) {
-        Rider rider{job, !mayShare(job)};
+        Rider rider{job, !shares_ || !mayShare(job)};
         if (!rider.evicted) co_await batcher_.ride(rider);
         if (rider.evicted) {
             job.sink.restart();

@@ -10,7 +10,7 @@ namespace howdah::host {
 class Executor {
 public:
     Executor(const LoopExecutor& loop, const Target& target, std::size_t connections, std::size_t mostJobs)
-        : pool_(loop, target, connections), batcher_(loop, pool_), mostJobs_(mostJobs) {}
+        : pool_(loop, target, connections), batcher_(loop, pool_), mostJobs_(mostJobs), shares_(!target.isPooler()) {}
 
     /// Sets the job's ending.
     Task<> run(Job& job);
@@ -23,6 +23,7 @@ private:
     Pool pool_;
     Batcher batcher_;
     std::size_t mostJobs_;
+    bool shares_;
     std::size_t jobs_ = 0;
 };
 

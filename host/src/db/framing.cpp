@@ -1,5 +1,7 @@
 #include "db/framing.hpp"
 
+#include "db/target.hpp"
+
 #include <fmt/format.h>
 
 #include <array>
@@ -35,6 +37,8 @@ void begin(Connection& connection, const Job& job, std::size_t index, bool chain
 void prelude(Connection& connection, const Job& job, std::size_t index) {
     static const auto local = settingStatements(true);
     static const auto sessionWide = settingStatements(false);
+    static const Statement pinning(Target::pinningSql());
+    if (connection.life() == Connection::Life::viaPooler) connection.send(pinning, {Part::settings, index});
     if (job.guard != nullptr) connection.send(*job.guard, {Part::guard, index});
     if (job.settings.empty()) return;
     std::vector<const char*> values;

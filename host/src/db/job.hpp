@@ -74,6 +74,9 @@ struct Job {
 
     std::vector<Command> steps;
     Transaction transaction = Transaction::readOnly;
+    /// Its index among the databases.
+    std::size_t database = 0;
+    bool mayUseReplica = false;
     /// The sink gets each step's description, and nothing runs.
     bool describeOnly = false;
     /// Instead of a plain BEGIN.

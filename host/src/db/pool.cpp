@@ -131,7 +131,8 @@ Task<> Pool::connect() {
     };
     try {
         co_await offLoop(open);
-        idle_.push_back(std::make_unique<Connection>(loop_, std::move(handle), Connection::Life::pooled, roundTrip));
+        const auto life = target_.isPooler() ? Connection::Life::viaPooler : Connection::Life::pooled;
+        idle_.push_back(std::make_unique<Connection>(loop_, std::move(handle), life, roundTrip));
         ++open_;
         failing_ = false;
     } catch (const std::exception& error) {

@@ -1,7 +1,9 @@
 #include "db/target.hpp"
 
+#include <fmt/format.h>
 #include <howdah/text.hpp>
 
+#include <array>
 #include <cstdlib>
 #include <vector>
 
@@ -12,9 +14,14 @@ using Options = Handle<PQconninfoOption, PQconninfoFree>;
 
 // As start-up options these outrank the database's and the role's settings, and survive RESET ALL.
 // With the last one, PostgreSQL stops a statement whose connection is gone, even if a cancel request was lost.
-constexpr std::string_view pinnedSettings =
-    " -c TimeZone=UTC -c DateStyle=ISO,MDY -c IntervalStyle=postgres -c extra_float_digits=1 -c bytea_output=hex"
-    " -c client_connection_check_interval=500";
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> pinnedSettings{{
+    {"TimeZone", "UTC"},
+    {"DateStyle", "ISO,MDY"},
+    {"IntervalStyle", "postgres"},
+    {"extra_float_digits", "1"},
+    {"bytea_output", "hex"},
+    {"client_connection_check_interval", "500"},
+}};
 
 void addMissing(std::map<std::string, std::string>& options, const Options& from, std::string_view only = {}) {
     for (const auto* option = from.get(); option != nullptr && option->keyword != nullptr; ++option) {
@@ -25,7 +32,7 @@ void addMissing(std::map<std::string, std::string>& options, const Options& from
 
 }  // namespace
 
-Target::Target(const std::string& url, const std::string& supervisor) {
+Target::Target(const std::string& url, const std::string& supervisor, Use use) : use_(use) {
     const Options parsed(PQconninfoParse(url.c_str(), nullptr));
     if (!parsed) throw std::invalid_argument("not a connection string");
     addMissing(options_, parsed);
@@ -46,7 +53,18 @@ Target::Target(const std::string& url, const std::string& supervisor) {
                      {"keepalives_interval", "5"},
                      {"keepalives_count", "3"}});
     options_["client_encoding"] = "UTF8";
-    options_["options"] += pinnedSettings;
+    if (use == Use::pooler) return;
+    for (const auto& setting : pinnedSettings)
+        options_["options"] += fmt::format(" -c {}={}", setting.first, setting.second);
+    if (use == Use::primary && options_.contains("host") && options_["host"].find(',') != std::string::npos)
+        options_.emplace("target_session_attrs", "read-write");
+}
+
+std::string Target::pinningSql() {
+    std::string sql = "select pg_catalog.set_config('client_encoding', 'UTF8', true)";
+    for (const auto& setting : pinnedSettings)
+        sql += fmt::format(", pg_catalog.set_config('{}', '{}', true)", setting.first, setting.second);
+    return sql;
 }
 
 Target Target::as(const std::string& user, const std::string& password, const std::string& database) const {
@@ -54,7 +72,8 @@ Target Target::as(const std::string& user, const std::string& password, const st
     login.options_["user"] = user;
     login.options_["password"] = password;
     // Left out, the database's name would follow the user's.
-    login.options_["dbname"] = database;
+    if (!database.empty()) login.options_["dbname"] = database;
+    if (options_.contains("user")) login.options_.emplace("dbname", options_.at("user"));
     // Left out or empty, these would fall back to the environment and the home folder.
     login.options_["sslcert"] = login.options_["sslkey"] = "/dev/null/none";
     login.options_["gssencmode"] = "disable";

@@ -17,14 +17,27 @@ struct DatabaseError : std::runtime_error {
 /// Where to connect and as whom, with the output formats pinned.
 class Target {
 public:
+    enum class Use {
+        /// Of several hosts, the one that can be written to.
+        primary,
+        replica,
+        /// A transaction pooler, which takes no start-up settings.
+        pooler,
+    };
+
     /// Takes any libpq connection string or URI. Throws std::invalid_argument, which never repeats the text.
     /// `supervisor` is the connection string of the PostgreSQL that has started this process, if one has.
-    explicit Target(const std::string& url, const std::string& supervisor = {});
+    explicit Target(const std::string& url, const std::string& supervisor = {}, Use use = Use::primary);
 
     /// It connects as PostgreSQL's own user, who must read pg_catalog and do nothing else.
     bool catalogOnly() const { return catalogOnly_; }
 
+    bool isPooler() const { return use_ == Use::pooler; }
+    /// Sets the output formats for one transaction, where they cannot be set when connecting.
+    static std::string pinningSql();
+
     /// The same server, with nothing left that could prove who the pool is. Neither name nor password may be empty.
+    /// An empty `database` is the one that the URL names.
     Target as(const std::string& user, const std::string& password, const std::string& database) const;
 
     /// Blocks, for at most connect_timeout on each host. Throws DatabaseError.
@@ -39,6 +52,7 @@ public:
 
 private:
     std::map<std::string, std::string> options_;
+    Use use_;
     bool catalogOnly_ = false;
     std::shared_ptr<std::atomic<Clock::time_point>> outdatedAt_ = std::make_shared<std::atomic<Clock::time_point>>();
 };

@@ -15,7 +15,7 @@ Task<> Client::serve(const Handler& handler) {
     bool more = true;
     while (more) {
         parser_.reset();
-        responder_.reset(false, true, false);
+        responder_.reset(false, true, nullptr);
         idle_ = true;
         stream_.deadline = Clock::now() + limits_.idleTimeout;
         Reading state = Reading::incomplete;
@@ -31,7 +31,7 @@ Task<> Client::serve(const Handler& handler) {
 
         stream_.deadline = never;
         if (state == Reading::complete) {
-            responder_.reset(parser_.keepAlive(), parser_.isHttp11(), request().method == "HEAD");
+            responder_.reset(parser_.keepAlive(), parser_.isHttp11(), &request());
             stream_.watch();
             try {
                 co_await handler(*this);

@@ -61,7 +61,7 @@ Task<> EventLoop::windDown() {
             if (now >= started + settings_.shutdownTimeout) client->stream().shutDown();
         }
     }
-    services_.executor.close();
+    services_.close();
     running_.reset();
 }
 

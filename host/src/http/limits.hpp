@@ -12,13 +12,15 @@ struct Limits {
         : headSize(settings.size("server.max_header_size", std::size_t{64} << 10U)),
           bodySize(settings.size("server.max_body_size", std::size_t{16} << 20U)),
           clientTimeout(settings.duration("server.client_timeout", 30s)),
-          idleTimeout(settings.duration("server.idle_timeout", 120s)) {}
+          idleTimeout(settings.duration("server.idle_timeout", 120s)),
+          compression(settings.flag("server.compression", true)) {}
 
     std::size_t headSize;
     std::size_t bodySize;
     /// For a request to arrive, and for each part of a response to be taken.
     Clock::duration clientTimeout;
     Clock::duration idleTimeout;
+    bool compression;
 };
 
 }  // namespace howdah::host

@@ -8,11 +8,15 @@ namespace {
 /// A body's buffer is kept for the next response, up to this size.
 constexpr std::size_t keptSize = 4096;
 
+/// Less than this fits in a packet as it is.
+constexpr std::size_t smallestCompressed = 1024;
+
 }  // namespace
 
-void Responder::reset(bool keepAlive, bool http11, bool headOnly) {
+void Responder::reset(bool keepAlive, bool http11, const Request* request) {
     framing_ = {Framing::Body::counted, keepAlive, http11};
-    headOnly_ = headOnly;
+    request_ = request;
+    compressor_.reset();
     started_ = false;
     standingHeaders.clear();
     response.status = 200;
@@ -22,7 +26,16 @@ void Responder::reset(bool keepAlive, bool http11, bool headOnly) {
     if (response.body.capacity() > keptSize) response.body.shrink_to_fit();
 }
 
+void Responder::chooseCompression() {
+    if (!limits_.compression || request_ == nullptr || !isCompressible(response)) return;
+    response.headers.push_back({"Vary", "Accept-Encoding"});
+    if (response.status != 304) compressor_ = Compressor::acceptedBy(request_->header("Accept-Encoding").value_or(""));
+    if (compressor_) response.headers.push_back({"Content-Encoding", std::string(compressor_->name())});
+}
+
 void Responder::frame(bool last) {
+    if (!started_ && (!last || response.body.size() >= smallestCompressed)) chooseCompression();
+    if (compressor_) response.body = compressor_->compress(response.body, last);
     head_.clear();
     if (!std::exchange(started_, true)) {
         if (!last) framing_.body = framing_.http11 ? Framing::Body::chunked : Framing::Body::untilClose;
@@ -31,7 +44,7 @@ void Responder::frame(bool last) {
         appendHead(head_, response, framing_);
     }
     std::string& body = response.body;
-    if (headOnly_ || response.status == 204 || response.status == 304) {
+    if ((request_ != nullptr && request_->method == "HEAD") || response.status == 204 || response.status == 304) {
         body.clear();
     } else if (framing_.body == Framing::Body::chunked) {
         if (!body.empty()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "http/compression.hpp"
 #include "http/limits.hpp"
 #include "http/response_head.hpp"
 #include "http/stream.hpp"
@@ -16,7 +17,8 @@ public:
         : stream_(stream), limits_(limits), closing_(closing) {}
 
     /// Starts on the next response.
-    void reset(bool keepAlive, bool http11, bool headOnly);
+    /// `request` is null if there is none that could be read.
+    void reset(bool keepAlive, bool http11, const Request* request);
 
     Response response;
     /// Fields that the response gets whatever becomes of it.
@@ -32,13 +34,15 @@ public:
     bool keepAlive() const { return framing_.keepAlive; }
 
 private:
+    void chooseCompression();
     void frame(bool last);
 
     Stream& stream_;
     const Limits& limits_;
     const bool& closing_;
     Framing framing_;
-    bool headOnly_ = false;
+    const Request* request_ = nullptr;
+    std::unique_ptr<Compressor> compressor_;
     bool started_ = false;
     std::string head_;
     std::string_view unsentHead_;

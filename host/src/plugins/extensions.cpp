@@ -41,6 +41,11 @@ Extensions::Extensions(Settings& settings)
       vocabulary(settings.list("annotations.ignore", Vocabulary::usuallyIgnored)),
       settings_(settings) {}
 
+void Extensions::addInterceptors(std::unique_ptr<InterceptorSource> source) {
+    const auto later = std::ranges::upper_bound(interceptorSources, source->stage(), {}, &InterceptorSource::stage);
+    interceptorSources.insert(later, std::move(source));
+}
+
 void Extensions::addSurface(std::unique_ptr<Surface> surface) {
     for (auto& path : surface->paths()) {
         if (std::ranges::count(reservedPaths, path) > 0) throw StartupError("the path " + path + " is taken.");

@@ -4,6 +4,7 @@
 #include "comments/vocabulary.hpp"
 
 #include <howdah/command.hpp>
+#include <howdah/interceptor.hpp>
 #include <howdah/plugin.hpp>
 #include <howdah/source.hpp>
 #include <howdah/surface.hpp>
@@ -24,6 +25,7 @@ public:
     void addKeyword(Keyword keyword) override { vocabulary.claim({std::move(keyword)}); }
     void addSource(std::unique_ptr<RoutineSource> source) override { sources.push_back(std::move(source)); }
     void addSurface(std::unique_ptr<Surface> surface) override;
+    void addInterceptors(std::unique_ptr<InterceptorSource> source) override;
     void addTools(std::unique_ptr<ToolSource> source) override { toolSources.push_back(std::move(source)); }
     void addCommand(Subcommand command) override { commands.push_back(std::move(command)); }
 
@@ -32,6 +34,8 @@ public:
     std::vector<std::unique_ptr<RoutineSource>> sources;
     std::vector<std::unique_ptr<Surface>> surfaces;
     std::vector<std::unique_ptr<ToolSource>> toolSources;
+    /// By stage.
+    std::vector<std::unique_ptr<InterceptorSource>> interceptorSources;
     std::vector<Subcommand> commands;
     std::vector<std::string> reservedPaths{"/health", "/ready"};
 

@@ -69,6 +69,11 @@ struct Conduct {
 struct Call {
     Call(const Routine& called, std::string& result) : routine(called), output(result) {}
 
+    /// What this call's surface calls a parameter.
+    const std::string& nameOf(std::size_t parameter) const {
+        return parameterNames.empty() ? routine.parameters[parameter].name : parameterNames[parameter];
+    }
+
     const Routine& routine;
     std::vector<Argument> arguments;
     /// The surface's own name for each parameter, where it cannot use Parameter::name.
@@ -102,6 +107,10 @@ struct Outcome {
     Kind kind = Kind::written;
     /// A STRICT function was given NULL, so PostgreSQL answered without running it.
     bool bypassed = false;
+    /// It failed in the database, is known to have had no effect, and none of its output has been drained.
+    bool repeatable = false;
+    /// If it is set, it differs whenever the result does.
+    std::string digest;
     /// Only a routine that is Access::httpOnly has these: a cookie, and the type of what was written in place of
     /// its result.
     std::vector<Header> headers;
@@ -140,6 +149,8 @@ public:
     virtual bool offersOAuth() const = 0;
     /// Identifies the caller and applies the routine's access rule. Use it to refuse before reading arguments.
     virtual Task<Failure> admit(const Routine& routine) = 0;
+    /// Fills in the roles of a PostgreSQL login, which are otherwise read only where a rule needs them.
+    virtual Task<Failure> loadRoles() = 0;
     /// Identifies the caller and removes the routines that the access rules or PostgreSQL would refuse.
     virtual Task<Failure> keepCallable(std::vector<const Routine*>& routines) = 0;
     /// Admits, binds and runs. Success means that any write has committed.

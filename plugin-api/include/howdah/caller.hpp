@@ -31,12 +31,10 @@ struct Caller {
     std::time_t expires = std::numeric_limits<std::time_t>::max();
 
     bool signedIn() const { return kind != Kind::anonymous; }
+    /// In any case.
+    bool hasAnyRole(const std::vector<std::string>& wanted) const;
     /// The same for each request of one caller, and for nobody else's. All anonymous callers share one.
-    std::string key() const {
-        if (kind == Kind::databaseLogin) return "login " + name.value_or("");
-        if (id || name) return id ? "id " + *id : "name " + *name;
-        return claims.value_or("");
-    }
+    std::string key() const;
 };
 
 }  // namespace howdah

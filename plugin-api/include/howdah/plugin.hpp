@@ -10,6 +10,7 @@
 namespace howdah {
 
 class Bus;
+class InterceptorSource;
 class RoutineSource;
 class Surface;
 class ToolSource;
@@ -27,6 +28,7 @@ public:
     virtual void addSource(std::unique_ptr<RoutineSource> source) = 0;
     /// Throws StartupError if one of its paths is taken.
     virtual void addSurface(std::unique_ptr<Surface> surface) = 0;
+    virtual void addInterceptors(std::unique_ptr<InterceptorSource> source) = 0;
     virtual void addTools(std::unique_ptr<ToolSource> source) = 0;
     virtual void addCommand(Subcommand command) = 0;
 

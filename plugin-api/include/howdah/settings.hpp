@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <initializer_list>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -36,6 +37,8 @@ public:
     std::vector<std::string> list(std::string_view key, std::string_view fallback = {});
     /// One of the options, in any case. The first is the default.
     std::string_view choice(std::string_view key, std::initializer_list<std::string_view> options);
+    /// In a section with keys such as `name.limit`, each name once.
+    std::set<std::string> groups(std::string_view section);
     bool flag(std::string_view key, bool fallback);
     std::size_t count(std::string_view key, std::size_t fallback, std::size_t least, std::size_t most);
     /// Bytes, as in `512`, `64KiB` or `10 MiB`.

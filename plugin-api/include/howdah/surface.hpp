@@ -77,6 +77,8 @@ public:
     /// Thread: every event loop at once. False if the request is not for this view. An exception becomes a 500.
     virtual Task<bool> serve(Exchange& exchange) const = 0;
     virtual std::vector<Listing> listings() const = 0;
+    /// True spares it the requests for unclaimed paths.
+    virtual bool servesNothing() const { return false; }
     /// New requests come to this view from now on. Thread: the loader's.
     virtual void published() const {}
 };

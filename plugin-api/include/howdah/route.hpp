@@ -1,0 +1,28 @@
+#pragma once
+
+#include <howdah/routine.hpp>
+#include <howdah/settings.hpp>
+
+/// Where a routine is found over HTTP, for every plugin that has to know.
+namespace howdah {
+
+/// `[rest] prefix`: empty, or starting with `/`.
+std::string routePrefix(Settings& settings);
+
+/// The path that the comment states, or else one made from the routine's name.
+std::string pathOf(const Routine& routine, std::string_view prefix);
+
+struct Segment {
+    /// In lower case. Empty for a placeholder.
+    std::string literal;
+    std::optional<std::size_t> parameter;
+    bool optional = false;
+};
+
+/// Throws Fault.
+std::vector<Segment> segmentsOf(std::string_view path, const Routine& routine);
+
+/// The media type of such a result, unless the comment states another.
+std::string_view mediaTypeOf(Content content);
+
+}  // namespace howdah

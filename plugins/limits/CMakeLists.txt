@@ -1,0 +1,1 @@
+howdah_add_plugin(limits SOURCES ledger.cpp policy.cpp)

@@ -1,0 +1,1 @@
+howdah_add_plugin(retry SOURCES strategy.cpp)
