@@ -33,6 +33,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 add_subdirectory(plugin-api)
 add_subdirectory(plugins)
 add_subdirectory(host)
+add_subdirectory(config)
 
 if(HOWDAH_TESTS)
     enable_testing()

@@ -16,4 +16,4 @@ add_executable(howdah src/app/main.cpp)
 target_link_libraries(howdah PRIVATE howdah-host)
 # Asio keeps thread-local state in its headers. Exporting the host's copy makes the plugins use it too.
 set_target_properties(howdah PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
-install(TARGETS howdah RUNTIME DESTINATION bin)
+install(TARGETS howdah RUNTIME DESTINATION bin COMPONENT server)

@@ -17,7 +17,9 @@ add_library(howdah-api STATIC
     src/text.cpp
     src/url.cpp)
 add_library(Howdah::api ALIAS howdah-api)
-target_include_directories(howdah-api PUBLIC include)
+set_target_properties(howdah-api PROPERTIES EXPORT_NAME api)
+target_compile_features(howdah-api PUBLIC cxx_std_20)
+target_include_directories(howdah-api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_definitions(howdah-api PUBLIC HOWDAH_VERSION="${PROJECT_VERSION}")
 # GCC 12 takes the recycled frames of Asio's coroutines for a mismatch.
 target_compile_options(howdah-api PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
@@ -25,14 +27,12 @@ target_link_libraries(howdah-api
     PUBLIC Boost::headers fmt::fmt Threads::Threads
     PRIVATE Boost::url OpenSSL::SSL Poco::NetSSL simdjson::simdjson)
 
-# Builds lib/howdah/<name>.so. A plugin sees its own folder and the API, and must link without the host.
-# Its code is also the object library <name>-objects, for unit tests.
-function(howdah_add_plugin name)
-    cmake_parse_arguments(PARSE_ARGV 1 PLUGIN "" "" "SOURCES;LIBRARIES")
-    add_library(${name}-objects OBJECT ${PLUGIN_SOURCES})
-    target_link_libraries(${name}-objects PUBLIC Howdah::api ${PLUGIN_LIBRARIES})
-    add_library(${name} MODULE plugin.cpp)
-    target_link_libraries(${name} PRIVATE ${name}-objects)
-    target_link_options(${name} PRIVATE LINKER:--no-undefined)
-    set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/howdah)
-endfunction()
+include(cmake/HowdahPlugin.cmake)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(HowdahConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(TARGETS howdah-api EXPORT HowdahTargets ARCHIVE DESTINATION lib COMPONENT sdk)
+install(DIRECTORY include/howdah DESTINATION include COMPONENT sdk)
+install(EXPORT HowdahTargets NAMESPACE Howdah:: DESTINATION lib/cmake/Howdah COMPONENT sdk)
+install(FILES cmake/HowdahConfig.cmake cmake/HowdahPlugin.cmake ${CMAKE_CURRENT_BINARY_DIR}/HowdahConfigVersion.cmake
+    DESTINATION lib/cmake/Howdah COMPONENT sdk)

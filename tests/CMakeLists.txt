@@ -19,3 +19,7 @@ add_test_plugin(throwing throwing.cpp)
 add_test_plugin(no-plugin mismatched.cpp)
 add_test_plugin(other-api mismatched.cpp API=999 BOOST=BOOST_VERSION)
 add_test_plugin(other-boost mismatched.cpp API=howdah::apiVersion BOOST=107400)
+
+# The black-box tests build the example against an installed SDK. This is for the compiler's warnings and clang-tidy.
+add_library(example-plugin OBJECT ../examples/plugin/date_test.cpp ../examples/plugin/plugin.cpp)
+target_link_libraries(example-plugin PRIVATE Howdah::api)

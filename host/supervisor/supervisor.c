@@ -47,9 +47,18 @@ static int start_count = 0;
 void _PG_init(void) {
     if (!process_shared_preload_libraries_in_progress)
         ereport(ERROR, errmsg("howdah_supervisor must be in shared_preload_libraries"));
+    // The binary is looked for beside this library, wherever the two were installed.
+    Dl_info self;
+    if (dladdr(&enabled, &self) == 0) ereport(ERROR, errmsg("howdah_supervisor cannot find its own file"));
+    static char usual_command[MAXPGPATH];
+    strlcpy(usual_command, self.dli_fname, sizeof usual_command);
+    get_parent_directory(usual_command);
+    get_parent_directory(usual_command);
+    strlcat(usual_command, "/bin/howdah", sizeof usual_command);
+
     DefineCustomBoolVariable("howdah.enabled", "Whether Howdah runs.", NULL, &enabled, true, PGC_SIGHUP, 0, NULL, NULL,
                              NULL);
-    DefineCustomStringVariable("howdah.command", "The howdah binary.", NULL, &command, HOWDAH_COMMAND, PGC_SIGHUP,
+    DefineCustomStringVariable("howdah.command", "The howdah binary.", NULL, &command, usual_command, PGC_SIGHUP,
                                GUC_SUPERUSER_ONLY, NULL, NULL, NULL);
     DefineCustomStringVariable("howdah.config_file", "Howdah's INI file, if any.", NULL, &config_file, "", PGC_SIGHUP,
                                GUC_SUPERUSER_ONLY, NULL, NULL, NULL);
@@ -73,9 +82,8 @@ void _PG_init(void) {
         .bgw_function_name = "howdah_supervisor_main",
     };
     // PostgreSQL looks the worker up by this name, so it must be the path that the library was loaded from.
-    Dl_info self;
-    if (dladdr(&enabled, &self) != 0 && strlcpy(worker.bgw_library_name, self.dli_fname,
-                                                sizeof worker.bgw_library_name) >= sizeof worker.bgw_library_name) {
+    if (strlcpy(worker.bgw_library_name, self.dli_fname, sizeof worker.bgw_library_name) >=
+        sizeof worker.bgw_library_name) {
         strcpy(worker.bgw_library_name, "howdah_supervisor");
     }
     RegisterBackgroundWorker(&worker);

@@ -3,6 +3,7 @@
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <howdah/mailbox.hpp>
 
 #include <thread>
 
@@ -13,6 +14,12 @@ namespace asio = boost::asio;
 Task<> sleepFor(std::chrono::steady_clock::duration length) {
     asio::steady_timer timer(co_await asio::this_coro::executor, length);
     co_await timer.async_wait(asio::use_awaitable);
+}
+
+Task<> sleepFor(std::chrono::steady_clock::duration length, std::stop_token stop) {
+    Mailbox alarm(co_await asio::this_coro::executor);
+    const std::stop_callback onStop(stop, [&] { alarm.close(); });
+    co_await alarm.take(length);
 }
 
 Task<> offLoop(const std::function<void()>& work) {

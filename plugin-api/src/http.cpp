@@ -17,6 +17,11 @@ bool Request::mayBeJson() const {
     return type == "application/json" || type.ends_with("+json");
 }
 
+Failure onlyGet(const Request& request) {
+    if (request.method == "GET" || request.method == "HEAD") return std::nullopt;
+    return Error{.status = 405, .cause = "This path takes GET.", .headers = {{"Allow", "GET, HEAD"}}};
+}
+
 void Response::fail(const Error& error) {
     status = error.status;
     contentType = "application/problem+json";

@@ -11,6 +11,8 @@ namespace howdah {
 
 namespace asio = boost::asio;
 
+constexpr std::size_t burstFactor = 16;
+
 /// A wake-up on its way shares this, as it may arrive after the mailbox is gone.
 struct Mailbox::Shared {
     Shared(const asio::any_io_executor& loop, std::size_t most) : timer(loop), capacity(most) {}
@@ -20,6 +22,7 @@ struct Mailbox::Shared {
     std::mutex mutex;
     Delivery waiting;
     std::size_t bytes = 0;
+    bool taking = false;
     bool asleep = false;
 };
 
@@ -29,10 +32,11 @@ Mailbox::Mailbox(const asio::any_io_executor& loop, std::size_t capacity)
 void Mailbox::post(std::string message) {
     const std::lock_guard lock(shared_->mutex);
     if (shared_->waiting.state != State::open) return;
-    if (shared_->bytes > shared_->capacity) {
+    // An owner that is waiting for its turn on the loop is not slow, however large the burst.
+    if (shared_->bytes / (shared_->taking ? burstFactor : 1) > shared_->capacity) {
         shared_->waiting = {{}, State::overflowed};
     } else {
-        shared_->bytes += message.size() + sizeof message;
+        shared_->bytes += message.size() + sizeof(std::string);
         shared_->waiting.messages.push_back(std::move(message));
     }
     wake();
@@ -54,14 +58,14 @@ Task<Mailbox::Delivery> Mailbox::take(std::chrono::steady_clock::duration patien
     shared.timer.expires_after(patience);
     std::unique_lock lock(shared.mutex);
     for (bool due = false; !due && shared.waiting.messages.empty() && shared.waiting.state == State::open;) {
-        shared.asleep = true;
+        shared.asleep = shared.taking = true;
         lock.unlock();
         boost::system::error_code woken;
         co_await shared.timer.async_wait(asio::redirect_error(asio::use_awaitable, woken));
         due = !woken;
         lock.lock();
     }
-    shared.asleep = false;
+    shared.asleep = shared.taking = false;
     shared.bytes = 0;
     co_return Delivery{std::exchange(shared.waiting.messages, {}), shared.waiting.state};
 }

@@ -71,6 +71,11 @@ std::vector<Segment> segmentsOf(std::string_view path, const Routine& routine) {
     return segments;
 }
 
+bool takesByName(const Routine& routine, std::span<const Segment> segments, std::size_t parameter) {
+    return routine.parameters[parameter].fromRequest() && routine.endpoint.bodyParameter != parameter &&
+           std::ranges::count(segments, parameter, &Segment::parameter) == 0;
+}
+
 std::string_view mediaTypeOf(Content content) {
     switch (content) {
     case Content::nothing:

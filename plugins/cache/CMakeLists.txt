@@ -1,1 +1,1 @@
-howdah_add_plugin(cache SOURCES cached_routine.cpp store.cpp)
+add_bundled_plugin(cache SOURCES cached_routine.cpp store.cpp)

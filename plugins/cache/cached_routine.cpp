@@ -46,6 +46,7 @@ Task<Outcome> CachedRoutine::intercept(Call& call, Passage& passage) const {
     // Only PostgreSQL knows what a login may see just now.
     const bool ownLogin = passage.caller().kind == Caller::Kind::databaseLogin;
     const auto key = keyOf(call, passage);
+    const auto deadline = Clock::now() + call.routine.timeout;
     // If the run that was waited for gives nothing, as when its client leaves, one more is waited for.
     for (int waits = 0;; ++waits) {
         auto found = ownLogin || waits == 2 ? Store::Found() : store_.find(region_, key, Clock::now());
@@ -53,6 +54,8 @@ Task<Outcome> CachedRoutine::intercept(Call& call, Passage& passage) const {
             co_return co_await run(call, passage, key, found.flight.get());
         if (!found.entry) found.entry = co_await follow(*found.flight, call);
         if (found.entry) co_return replay(*found.entry, call);
+        if (Clock::now() >= deadline - call.routine.timeout / 10)
+            co_return Outcome{Error{.status = 504, .cause = "The call took too long."}};
     }
 }
 
@@ -80,6 +83,8 @@ Task<Outcome> CachedRoutine::run(Call& call, Passage& passage, const std::string
         land(flight);
         co_return co_await drain();
     };
+    // A replica could hand back the very rows that were just invalidated.
+    call.fresh = flight != nullptr;
     if (drain) call.drain = std::cref(drainIfLarge);
     Outcome outcome = co_await passage.proceed();
     call.drain = drain;

@@ -43,8 +43,11 @@ std::vector<std::size_t> keyParameters(const Routine& routine, const std::vector
 
 class Cache final : public InterceptorSource {
 public:
-    Cache(Settings& settings, Bus& bus)
-        : store_(settings.size("cache.max_size", std::size_t{64} << 20U)),
+    Cache(Settings& settings, Bus& bus, Measures& measures)
+        : store_(settings.size("cache.max_size", std::size_t{64} << 20U),
+                 {measures.named("howdah_cache_hits_total", "Calls that found their result in the cache."),
+                  measures.named("howdah_cache_misses_total", "Calls that did not."),
+                  measures.named("howdah_cache_bytes", "The size of what is cached.")}),
           largestEntry_(settings.size("cache.max_entry_size", std::size_t{1} << 20U)),
           usual_{lifetimeAt(settings, "cache.expires_in")} {
         for (const auto& name : settings.groups("cache")) {
@@ -104,5 +107,6 @@ HOWDAH_PLUGIN(howdah::Registry& registry) {
     registry.addKeyword({{"cached"}, Form::optionalText, "@cached, or @cached id"});
     registry.addKeyword({{"cache_expires", "cache_expires_in"}, Form::text, "@cache_expires_in 30s"});
     registry.addKeyword({{"cache_profile"}, Form::word, "@cache_profile brief"});
-    registry.addInterceptors(std::make_unique<howdah::cache::Cache>(registry.settings(), registry.bus()));
+    registry.addInterceptors(
+        std::make_unique<howdah::cache::Cache>(registry.settings(), registry.bus(), registry.measures()));
 }

@@ -5,9 +5,9 @@
 namespace howdah::cache {
 namespace {
 
-std::size_t costOf(const std::string& key, const Entry& entry) {
+std::int64_t costOf(const std::string& key, const Entry& entry) {
     constexpr std::size_t nodes = 256;
-    return key.size() + entry.result.capacity() + sizeof entry + nodes;
+    return static_cast<std::int64_t>(key.size() + entry.result.capacity() + sizeof entry + nodes);
 }
 
 }  // namespace
@@ -29,10 +29,12 @@ Store::Found Store::find(Region& region, const std::string& key, Clock::time_poi
     if (const auto slot = region.slots_.find(key); slot != region.slots_.end()) {
         if (now < slot->second.entry->expires) {
             ages_.splice(ages_.end(), ages_, slot->second.age);
+            ++counts_.hits;
             return {slot->second.entry};
         }
         drop(*slot->second.age);
     }
+    ++counts_.misses;
     auto& flight = region.flights_[key];
     const bool leads = !flight;
     if (leads) flight = std::make_shared<Flight>();
@@ -49,10 +51,10 @@ void Store::land(Region& region, const std::string& key, Flight& flight, std::sh
     if (current == region.flights_.end() || current->second.get() != &flight) return;
     region.flights_.erase(current);
     if (!entry) return;
-    size_ += costOf(key, *entry);
+    counts_.bytes += costOf(key, *entry);
     const auto slot = region.slots_.emplace(key, Slot{std::move(entry)}).first;
     slot->second.age = ages_.insert(ages_.end(), {&region, &slot->first});
-    while (size_ > capacity_) drop(ages_.front());
+    while (counts_.bytes > capacity_) drop(ages_.front());
 }
 
 std::shared_ptr<const Entry> Store::await(Flight& flight, Mailbox& mailbox, bool waiting) {
@@ -82,7 +84,7 @@ void Store::setEnabled(bool enabled) {
 
 void Store::drop(Place place) {
     const auto slot = place.region->slots_.find(*place.key);
-    size_ -= costOf(slot->first, *slot->second.entry);
+    counts_.bytes -= costOf(slot->first, *slot->second.entry);
     ages_.erase(slot->second.age);
     place.region->slots_.erase(slot);
 }

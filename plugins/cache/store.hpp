@@ -2,6 +2,7 @@
 
 #include <howdah/call.hpp>
 #include <howdah/mailbox.hpp>
+#include <howdah/observer.hpp>
 #include <howdah/text.hpp>
 
 #include <list>
@@ -39,7 +40,13 @@ public:
         bool leads = false;
     };
 
-    explicit Store(std::size_t capacity) : capacity_(capacity) {}
+    struct Counts {
+        std::atomic<std::int64_t>& hits;
+        std::atomic<std::int64_t>& misses;
+        std::atomic<std::int64_t>& bytes;
+    };
+
+    Store(std::size_t capacity, Counts counts) : capacity_(static_cast<std::int64_t>(capacity)), counts_(counts) {}
 
     Found find(Region& region, const std::string& key, Clock::time_point now);
     /// Keeps the entry unless the region was invalidated meanwhile. Only the first call for a flight counts.
@@ -66,10 +73,10 @@ private:
     void drop(Place place);
     void clear(Region& region);
 
-    std::size_t capacity_;
+    std::int64_t capacity_;
+    Counts counts_;
     std::mutex mutex_;
     bool enabled_ = false;
-    std::size_t size_ = 0;
     std::list<Place> ages_;
     std::unordered_set<Region*> regions_;
 };

@@ -1,1 +1,1 @@
-howdah_add_plugin(events SOURCES board.cpp publisher.cpp roles.cpp streams.cpp)
+add_bundled_plugin(events SOURCES board.cpp publisher.cpp roles.cpp streams.cpp)

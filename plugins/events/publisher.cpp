@@ -38,7 +38,8 @@ private:
         event.execution = comparable(passage_.request().header("X-NpgsqlRest-ID").value_or(""));
         for (std::size_t i = 0; i < call_.values.size(); ++i) {
             const auto value = call_.values[i].value_or(Literal()).value_or("");
-            event.values.emplace_back(lower(call_.routine.parameters[i].name), comparable(value));
+            event.values.emplace_back(lower(call_.routine.parameters[i].name),
+                                      comparable(value, call_.routine.parameters[i].type));
         }
         return event;
     }
@@ -53,8 +54,12 @@ private:
 
 }  // namespace
 
-std::string comparable(std::string_view value) {
-    return value.empty() ? "" : toBase64(hmac("value", value).substr(0, 15));
+std::string comparable(std::string_view value, const Type* type) {
+    std::string text(value);
+    if (type != nullptr && type->kind == Type::Kind::uuid) std::erase(text = lower(trim(value, "{}")), '-');
+    if (const auto number = parseCount(value); number && type != nullptr && type->kind == Type::Kind::integer)
+        text = std::to_string(*number);
+    return text.empty() ? "" : toBase64(hmac("value", text).substr(0, 15));
 }
 
 Task<Outcome> Publisher::intercept(Call& call, Passage& passage) const {

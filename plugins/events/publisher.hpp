@@ -19,6 +19,6 @@ private:
 };
 
 /// A value as events and streams compare it: short, and valid UTF-8.
-std::string comparable(std::string_view value);
+std::string comparable(std::string_view value, const Type* type = nullptr);
 
 }  // namespace howdah::events

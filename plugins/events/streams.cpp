@@ -27,9 +27,24 @@ std::optional<Values> match(const std::vector<Segment>& segments, const Routine&
         const auto text = percentDecode(given[i], UrlPart::path);
         const auto parameter = segments[i].parameter;
         if (!text || (!parameter && lower(*text) != segments[i].literal)) return std::nullopt;
-        if (parameter) values.emplace_back(lower(routine.parameters[*parameter].name), comparable(*text));
+        if (parameter)
+            values.emplace_back(lower(routine.parameters[*parameter].name),
+                                comparable(*text, routine.parameters[*parameter].type));
     }
     return values;
+}
+
+/// Only PostgreSQL knows a SQL default, so the event of a call that left the value out would reach no stream.
+void refuseUnknownValues(std::span<const Segment> segments, const Routine& owner, const Routine& publisher,
+                         Report& report) {
+    for (const auto& segment : segments) {
+        const auto index =
+            segment.parameter ? publisher.findParameter(owner.parameters[*segment.parameter].name) : std::nullopt;
+        if (!index || !publisher.parameters[*index].optional || publisher.parameters[*index].fallback) continue;
+        const auto& name = publisher.parameters[*index].sqlName;
+        report.fault(publisher.place, {"A stream's path is narrowed by " + name + ", which has a SQL default.",
+                                       "State it in the comment too, as in @param " + name + " default 1."});
+    }
 }
 
 Task<> relay(Outlet& outlet, std::shared_ptr<Board::Listener> listener, std::time_t until) {
@@ -58,7 +73,10 @@ Streams::Streams(const Catalog& catalog, const Options& options, Board& board, R
     for (auto& entry : streams_) {
         Stream& stream = entry.second;
         auto terms = stream.path + stream.topic + stream.routine->audience();
-        for (const Routine* publisher : publishers_[stream.topic]) terms += publisher->place + publisher->audience();
+        for (const Routine* publisher : publishers_[stream.topic]) {
+            terms += publisher->place + publisher->audience();
+            refuseUnknownValues(stream.segments, *stream.routine, *publisher, report);
+        }
         stream.terms = TextHash()(terms);
     }
     if (!streams_.empty()) refuseCollisions(catalog, report);

@@ -1,1 +1,1 @@
-howdah_add_plugin(limits SOURCES ledger.cpp policy.cpp)
+add_bundled_plugin(limits SOURCES ledger.cpp policy.cpp)

@@ -3,6 +3,7 @@
 #include "batch.hpp"
 #include "era.hpp"
 
+#include <boost/asio/post.hpp>
 #include <howdah/event_stream.hpp>
 
 namespace howdah::mcp {
@@ -60,9 +61,18 @@ public:
     bool serveAgain() override { return !inBatch && exchange.serveAgain(); }
 
     Task<bool> send(std::string_view message) override {
+        if (stop.stop_requested()) co_return true;
         if (!exchange.started()) beginEvents(exchange.response());
         appendEvent(exchange.response().body, message);
-        return exchange.flush();
+        // A client that has stopped reading must still be able to cancel, from whichever thread.
+        const auto loop = co_await boost::asio::this_coro::executor;
+        const auto sending = std::make_shared<Exchange*>(&exchange);
+        const std::stop_callback onCancel(stop, [&] {
+            boost::asio::post(loop, [held = std::weak_ptr(sending)] {
+                if (const auto blocked = held.lock()) (*blocked)->abort();
+            });
+        });
+        co_return co_await exchange.flush();
     }
 
     void follow(std::shared_ptr<Hub::Subscription> subscription) override {

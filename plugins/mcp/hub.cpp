@@ -119,10 +119,11 @@ std::optional<LogLevel> Hub::logLevel(std::string_view client) {
     return notes == notes_.end() ? std::nullopt : notes->second.level;
 }
 
-bool Hub::subscribe(std::string_view client, std::string_view uri, bool on) {
-    bus_.publish("mcp note", fmt::format("{} {} {}", client, on ? "subscribe" : "unsubscribe", TextHash()(uri)));
+bool Hub::subscribe(std::string_view client, std::string_view uri, std::optional<std::size_t> terms) {
+    bus_.publish("mcp note", fmt::format("{} {} {} {}", client, terms ? "subscribe" : "unsubscribe", TextHash()(uri),
+                                         terms.value_or(0)));
     const std::lock_guard lock(mutex_);
-    return !on || std::ranges::count(notesOf(client).uris, TextHash()(uri)) > 0;
+    return !terms || notesOf(client).uris.contains(TextHash()(uri));
 }
 
 void Hub::note(std::string_view message) {
@@ -134,13 +135,14 @@ void Hub::note(std::string_view message) {
         return;
     }
     Notes& notes = notesOf(client);
-    const auto number = parseCount(value).value_or(0);
+    const auto number = parseCount(cut(value, ' ').first).value_or(0);
     if (what == "level") {
         notes.level = static_cast<LogLevel>(number);
         return;
     }
-    std::erase(notes.uris, number);
-    if (what == "subscribe" && notes.uris.size() < mostUris) notes.uris.push_back(number);
+    notes.uris.erase(number);
+    if (what == "subscribe" && notes.uris.size() < mostUris)
+        notes.uris[number] = parseCount(cut(value, ' ').second).value_or(0);
 }
 
 Hub::Notes& Hub::notesOf(std::string_view client) {
@@ -160,8 +162,9 @@ Hub::Notes& Hub::notesOf(std::string_view client) {
     return notes_[std::string(client)] = {.age = ages_.emplace(ages_.end(), client)};
 }
 
-void Hub::publish(const std::array<std::size_t, listNames.size()>& digests) {
+void Hub::publish(const std::array<std::size_t, listNames.size()>& digests, std::set<std::size_t> terms) {
     const std::lock_guard lock(mutex_);
+    terms_ = std::move(terms);
     const auto earlier = std::exchange(digests_, digests).value_or(digests);
     for (std::size_t i = 0; i < digests.size(); ++i) {
         if (digests[i] != earlier[i]) listChanged(static_cast<List>(i));
@@ -183,8 +186,9 @@ void Hub::listChanged(List list) {
 
 bool Hub::wants(const Interest& interest, std::string_view uri) const {
     const auto notes = notes_.find(interest.client);
-    return notes == notes_.end() ? interest.uris.contains(uri)
-                                 : std::ranges::count(notes->second.uris, TextHash()(uri)) > 0;
+    const Uris& uris = notes == notes_.end() ? interest.uris : notes->second.uris;
+    const auto subscribed = uris.find(TextHash()(uri));
+    return subscribed != uris.end() && terms_.contains(subscribed->second);
 }
 
 void Hub::resourceChanged(std::string_view uri) {

@@ -55,9 +55,12 @@ public:
         std::string key_;
     };
 
+    /// For the hash of each URI, the terms under which the caller was let in.
+    using Uris = std::map<std::size_t, std::size_t>;
+
     struct Interest {
         std::bitset<listNames.size()> lists;
-        std::set<std::string, std::less<>> uris;
+        Uris uris;
         /// The id of a modern client's listen request.
         std::string id;
         /// An older client, whose resources are in its notes.
@@ -91,11 +94,11 @@ public:
 
     void setLogLevel(std::string_view client, LogLevel level);
     std::optional<LogLevel> logLevel(std::string_view client);
-    /// False if the client has as many as it may.
-    bool subscribe(std::string_view client, std::string_view uri, bool on);
+    /// Without terms, it unsubscribes. False if the client has as many as it may.
+    bool subscribe(std::string_view client, std::string_view uri, std::optional<std::size_t> terms);
 
-    /// Tells the streams which lists have another digest than before.
-    void publish(const std::array<std::size_t, listNames.size()>& digests);
+    /// Tells the streams which lists have another digest than before. Subscriptions under other terms fall silent.
+    void publish(const std::array<std::size_t, listNames.size()>& digests, std::set<std::size_t> terms);
     std::size_t streamCount();
 
     static constexpr std::size_t mostUris = 256;
@@ -103,8 +106,7 @@ public:
 private:
     struct Notes {
         std::optional<LogLevel> level;
-        /// Hashes, so that the size of a URI does not count.
-        std::vector<std::size_t> uris;
+        Uris uris;
         std::list<std::string>::iterator age;
     };
 
@@ -124,6 +126,7 @@ private:
     std::unordered_set<Subscription*> subscriptions_;
     /// An older client's one stream.
     TextMap<Subscription*> standing_;
+    std::set<std::size_t> terms_;
     TextMap<Notes> notes_;
     /// The clients with notes, least recent first.
     std::list<std::string> ages_;

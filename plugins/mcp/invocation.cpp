@@ -45,6 +45,9 @@ Task<Invoked> converse(const Context& context, const Offer& offer, Call& call) {
         call.arguments = given;
         if (auto failure = prepareCall(offer, dialogue.answers, call.arguments, questions))
             co_return failed(*std::move(failure));
+        // The user is not asked to confirm what would be refused anyway.
+        if (auto failure = questions.contains(confirmKey) ? context.session.check(call) : std::nullopt)
+            co_return failed(*std::move(failure));
         if (questions.empty()) {
             if (offer.interactive) {
                 call.signal = askingState;

@@ -69,11 +69,10 @@ Failure prepareCall(const Offer& offer, const Answers& answers, std::vector<Argu
         }
     }
     if (!open.empty() || !offer.confirmation) return std::nullopt;
-    const auto key = fmt::format("{}confirm", ownPrefix);
-    const auto answer = answers.find(key);
+    const auto answer = answers.find(confirmKey);
     if (answer != answers.end())
         return isAccepted(answer->second) ? Failure() : stopped("The user did not confirm the call.");
-    open[key] = form(confirmationOf(offer, arguments));
+    open[confirmKey] = form(confirmationOf(offer, arguments));
     return std::nullopt;
 }
 

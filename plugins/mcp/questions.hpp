@@ -22,6 +22,8 @@ using Answers = std::map<std::string, std::string>;
 /// A routine raises this SQLSTATE to ask.
 inline constexpr std::string_view askingState = "MCASK";
 
+inline const std::string confirmKey = "howdah.confirm";
+
 /// Whether the key is that of `@mcp_ask` or `@mcp_confirm`, whose answers count only once they were asked for.
 bool isOwnKey(std::string_view key);
 

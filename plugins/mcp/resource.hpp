@@ -5,6 +5,7 @@
 #include "uri_template.hpp"
 
 #include <howdah/call.hpp>
+#include <howdah/text.hpp>
 
 namespace howdah::mcp {
 
@@ -14,6 +15,8 @@ struct Resource : Offer {
     explicit Resource(const Routine& served);
 
     bool isTemplate() const { return !parameters.empty(); }
+    /// Differs whenever who may read it does.
+    std::size_t terms() const { return TextHash()(routine->place + routine->audience()); }
     /// Nothing if the URI is not one of its own.
     std::optional<std::vector<Argument>> argumentsIn(std::string_view wanted) const;
     /// Appends the response.

@@ -85,7 +85,12 @@ std::vector<Listing> Server::listings() const {
 }
 
 void Server::announce() const {
-    shared_.hub.publish({tools_.digest(), prompts_.digest(), resources_.digest() + templates_.digest()});
+    std::set<std::size_t> terms;
+    for (const auto* shelf : {&resources_, &templates_}) {
+        for (const auto& entry : shelf->all()) terms.insert(entry.second.terms());
+    }
+    shared_.hub.publish({tools_.digest(), prompts_.digest(), resources_.digest() + templates_.digest()},
+                        std::move(terms));
 }
 
 bool Server::demandsSignIn(const Session& session) const {

@@ -54,9 +54,14 @@ Answer Server::callAddedTool(const Context& context, const std::string& name) co
     const auto arguments = context.request.params.get("arguments");
     Reporter reporter(context, name);
     const ToolRequest request{name, arguments.is(json::Kind::null) ? json::Value("{}") : arguments, reporter.conduct()};
+    const auto started = std::chrono::steady_clock::now();
     for (const ToolSource* source : sources_) {
         const ToolResult result = co_await source->call(context.session, request);
         if (!result.failure && result.kind == ToolResult::Kind::unknown) continue;
+        // A source that fails before it has found the tool may have been given any name.
+        context.session.record(
+            result.kind == ToolResult::Kind::unknown && !reservedNames_.contains(name) ? "(unknown)" : name, started,
+            result.failure);
         if (result.failure) {
             writeToolError(context.request, *result.failure, context.out);
         } else {

@@ -36,16 +36,17 @@ Answer Server::subscribe(const Context& context) const {
     const auto uri = context.request.params.string("uri");
     if (!uri) co_return badParams("params.uri must be a string.");
     if (context.peer.client.empty()) co_return needsSession();
-    const bool on = context.request.method == "resources/subscribe";
-    if (on) {
+    std::optional<std::size_t> terms;
+    if (context.request.method == "resources/subscribe") {
         const Resource* resource = resourceAt(*uri);
         if (resource == nullptr) co_return noSuchResource(context, *uri);
         if (const Failure failure = co_await context.session.admit(*resource->routine)) co_return refusal(*failure);
         std::vector<const Routine*> granted(1, resource->routine);
         if (const Failure failure = co_await context.session.keepCallable(granted)) co_return methodFailure(*failure);
         if (granted.empty()) co_return noSuchResource(context, *uri);
+        terms = resource->terms();
     }
-    if (uri->size() > longestUri || !shared_.hub.subscribe(context.peer.client, *uri, on)) co_return tooManyUris();
+    if (uri->size() > longestUri || !shared_.hub.subscribe(context.peer.client, *uri, terms)) co_return tooManyUris();
     co_return co_await ping(context);
 }
 
@@ -57,12 +58,12 @@ Answer Server::listen(const Context& context) const {
     if (uris.size() > Hub::mostUris) co_return tooManyUris();
     if (shared_.hub.streamCount() >= shared_.mostStreams) co_return refusal(tooManyStreams());
 
-    std::map<std::string, const Routine*> resources;
+    std::map<std::string, const Resource*> resources;
     std::vector<const Routine*> granted;
     for (const auto& uri : uris) {
         if (uri.text().size() > longestUri) co_return tooManyUris();
         if (const Resource* resource = resourceAt(uri.string()))
-            granted.push_back(resources[uri.string()] = resource->routine);
+            granted.push_back((resources[uri.string()] = resource)->routine);
     }
     if (const Failure failure = co_await context.session.keepCallable(granted)) co_return methodFailure(*failure);
 
@@ -75,10 +76,13 @@ Answer Server::listen(const Context& context) const {
         interest.lists[i] = filter.get(key).text() == "true";
         if (interest.lists[i]) out.key(key).boolean(true);
     }
+    std::vector<std::string_view> subscribed;
     for (const auto& entry : resources) {
-        if (std::ranges::count(granted, entry.second) > 0) interest.uris.insert(entry.first);
+        if (std::ranges::count(granted, entry.second->routine) == 0) continue;
+        interest.uris[TextHash()(entry.first)] = entry.second->terms();
+        subscribed.push_back(entry.first);
     }
-    if (!interest.uris.empty()) out.key("resourceSubscriptions").strings(interest.uris);
+    if (!subscribed.empty()) out.key("resourceSubscriptions").strings(subscribed);
     out.endObject();
 
     const auto loop = co_await boost::asio::this_coro::executor;

@@ -89,8 +89,6 @@ Failure readNamedArguments(const Request& request, const Endpoint& endpoint, std
 }
 
 const Route* chooseOverload(std::span<const Route* const> routes, std::span<const Argument> arguments) {
-    // With one route, the binder says what is wrong.
-    if (routes.size() == 1) return routes.front();
     const auto names = namesOf(arguments);
     const auto chosen = std::ranges::find_if(routes, [&](const Route* route) { return takesExactly(*route, names); });
     return chosen == routes.end() ? nullptr : *chosen;

@@ -29,11 +29,6 @@ Route::Route(const Routine& served, const Options& options, Report& report)
         headers.emplace_back(header, routine, options.variables, report);
 }
 
-bool Route::takesByName(std::size_t parameter) const {
-    return routine.parameters[parameter].fromRequest() && routine.endpoint.bodyParameter != parameter &&
-           std::ranges::none_of(segments, [&](const Segment& segment) { return segment.parameter == parameter; });
-}
-
 bool ambiguous(const Route& a, const Route& b) {
     // Only the overloads of one function share a route, and only if they read their names from the same place.
     const bool overloads =

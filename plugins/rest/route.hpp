@@ -27,8 +27,7 @@ struct Route {
     Content content;
     std::string_view contentType;
 
-    /// Whether callers name the parameter, in the query or the body.
-    bool takesByName(std::size_t parameter) const;
+    bool takesByName(std::size_t parameter) const { return howdah::takesByName(routine, segments, parameter); }
 };
 
 /// Whether one request could be meant for either of two routes that have the same verb and path.

@@ -61,6 +61,20 @@ Fault collision(const Route& route, const Route& other) {
             "Give one of them another path or verb. Overloads can share one if their parameter names tell them apart."};
 }
 
+/// The caller learns nothing about the parameters of what they may not call.
+Task<Failure> refuseOverloads(Session& session, std::span<const Route* const> routes,
+                              std::span<const Argument> arguments, Failure unreadable) {
+    std::vector<const Route*> admitted;
+    Failure refusal;
+    for (const Route* route : routes) {
+        Failure failure = co_await session.admit(route->routine);
+        if (!failure) admitted.push_back(route);
+        if (failure && !refusal) refusal = std::move(failure);
+    }
+    if (admitted.empty()) co_return refusal;
+    co_return unreadable ? unreadable : noSuchOverload(admitted, arguments);
+}
+
 class RestView final : public View {
 public:
     RestView(const Catalog& catalog, const Options& options, Report& report) {
@@ -110,22 +124,21 @@ private:
 
     static Task<Failure> call(Exchange& exchange, std::span<const Route* const> routes,
                               const std::vector<std::string>& segments) {
-        // The caller learns nothing about the parameters of what they may not call.
-        std::vector<const Route*> admitted;
-        Failure refusal;
-        for (const Route* route : routes) {
-            Failure failure = co_await exchange.session().admit(route->routine);
-            if (!failure) admitted.push_back(route);
-            if (failure && !refusal) refusal = std::move(failure);
-        }
-        if (admitted.empty()) co_return refusal;
-
         std::vector<Argument> arguments;
-        if (auto failure = readNamedArguments(exchange.request(), routes.front()->routine.endpoint, arguments)) {
+        Failure failure;
+        const Route* route = routes.front();
+        if (routes.size() > 1) {
+            failure = readNamedArguments(exchange.request(), route->routine.endpoint, arguments);
+            route = failure ? nullptr : chooseOverload(routes, arguments);
+            if (route == nullptr)
+                co_return co_await refuseOverloads(exchange.session(), routes, arguments, std::move(failure));
+        }
+        if (Failure refusal = co_await exchange.session().admit(route->routine)) co_return refusal;
+        if (routes.size() == 1) failure = readNamedArguments(exchange.request(), route->routine.endpoint, arguments);
+        if (failure) {
+            exchange.session().record(route->routine.place, std::chrono::steady_clock::now(), failure);
             co_return failure;
         }
-        const Route* route = chooseOverload(routes, arguments);
-        if (route == nullptr) co_return noSuchOverload(admitted, arguments);
         completeArguments(*route, exchange.request(), segments, arguments);
 
         Response& response = exchange.response();

@@ -1,1 +1,1 @@
-howdah_add_plugin(retry SOURCES strategy.cpp)
+add_bundled_plugin(retry SOURCES strategy.cpp)

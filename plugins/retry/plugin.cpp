@@ -26,7 +26,7 @@ public:
             if (!outcome.repeatable || delay == strategy_.delays.end() || !strategy_.covers(*outcome.failure))
                 co_return outcome;
             call.output.resize(start);
-            co_await sleepFor(jittered(*delay));
+            co_await sleepFor(jittered(*delay), call.conduct.stop);
         }
     }
 

@@ -1,1 +1,1 @@
-howdah_add_plugin(validate SOURCES rule.cpp LIBRARIES PkgConfig::re2)
+add_bundled_plugin(validate SOURCES rule.cpp LIBRARIES PkgConfig::re2)

@@ -25,7 +25,9 @@ public:
     Task<Outcome> intercept(Call& call, Passage& passage) const override {
         for (const auto& check : checks_) {
             const auto& value = call.values[check.parameter];
-            if (!value || check.rule->accepts(*value)) continue;
+            const bool emptyList =
+                call.routine.parameters[check.parameter].type->kind == Type::Kind::array && value && *value == "{}";
+            if (!value || check.rule->accepts(emptyList ? Literal("") : *value)) continue;
             const auto cause =
                 fmt::format("Parameter \"{}\" {}.", call.nameOf(check.parameter), trim(check.rule->message, ". "));
             co_return Outcome{Error{.status = check.rule->status, .cause = cause}};

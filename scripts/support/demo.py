@@ -34,6 +34,8 @@ Call it over REST:
   curl {url}/orders/1
   curl {url}/api/place-order --json '{{"sku": "TEA-ASSAM", "quantity": 2}}'
 
+Browse it, and try each endpoint and tool, at {url}/docs
+
 Give an agent the same routines, with this MCP client configuration:
 
 {client}

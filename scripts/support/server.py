@@ -54,7 +54,7 @@ class Server:
             start_new_session=True,
         )
         try:
-            self.url = self.wait_for_log(r"Listening on (\S+)")[1]
+            self.url = self.wait_for_log(r"Listening on (\S+:\d+)")[1]
         except BaseException:
             self.__exit__()
             raise

@@ -39,7 +39,7 @@ install_npm_packages() {
 }
 
 test_packages=(libgtest-dev libgmock-dev python3-pytest python3-psycopg2 python3-jsonschema python3-cryptography curl
-    python3-zstandard pgbouncer nginx-light)
+    python3-zstandard pgbouncer nginx-light prometheus chromium fonts-dejavu-core dpkg-dev file)
 
 build_for_tests() {
     install_packages "${test_packages[@]}"

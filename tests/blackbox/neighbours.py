@@ -60,7 +60,8 @@ def nginx(servers):
             "nginx.conf": f"""daemon off; master_process off; pid {folder}/pid; events {{}}
             http {{ access_log off; {paths} upstream howdah {{ {upstream} }}
                 server {{ listen 127.0.0.1:{port}; location / {{ proxy_pass http://howdah; proxy_http_version 1.1;
-                    proxy_set_header Host $http_host; proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+                    proxy_set_header Host $http_host;
+                    proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
                     add_header X-Upstream $upstream_addr always; }} }} }}"""
         }
 

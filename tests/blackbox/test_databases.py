@@ -56,6 +56,7 @@ def replicated(standbys):
         db.define("usual()", "json", WHERE)
         db.define("spread()", "json", WHERE, "HTTP\n@mcp Where.\n@replica")
         db.define("port()", "int", "select inet_server_port()", "HTTP\n@replica")
+        db.define("kept()", "json", WHERE, "HTTP\n@replica\n@cached")
         db.define("note(n int)", "int", "insert into notes values (n) returning n", traits="language sql")
         make_login(db, "agent")
         yield db, [stack.enter_context(Cluster(standby_of=primary)) for _ in range(standbys)]
@@ -68,6 +69,8 @@ def test_replicas_take_the_reads_that_opt_in_and_the_primary_steps_in():
             assert (server.value("usual"), server.value("spread")) == (["app", False], ["app", True])
             assert server.get("/api/spread", basic("app_agent")).json == ["app_agent", True]
             assert {server.get("/api/port").json for _ in range(4)} == {each.port for each in standbys}
+
+            assert server.get("/api/kept").json == ["app", False]
 
             psql(standbys[0].admin_url(), "select pg_wal_replay_pause()")
             standbys[1].stop("immediate")
@@ -108,7 +111,8 @@ def pooled(db, serve):
 def test_behind_pgbouncer_values_are_exact_and_callers_stay_apart(db, pooled):
     roles = [make_login(db, name) for name in "ab"]
     db.admin(f"grant {', '.join(roles)} to {db.name}")
-    state = "json_build_array(current_user, current_setting('request.user_id', true), nullif(current_setting('app.left', true), ''))"
+    state = "json_build_array(current_user, current_setting('request.user_id', true), "
+    state += "nullif(current_setting('app.left', true), ''))"
     context = "HTTP POST\n@user_context"
     db.define(
         "formats(at timestamptz)",

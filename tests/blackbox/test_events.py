@@ -58,10 +58,10 @@ def test_an_event_arrives_while_the_routine_runs(db, serve, listen):
 
 
 def test_a_stream_can_be_narrowed_by_its_path_or_an_execution_id(db, serve, listen):
-    speaker(db, "say", "HTTP\n@sse_publish\n@sse_topic chat")
+    speaker(db, "say", "HTTP\n@sse_publish\n@sse_topic chat\n@param room default 1")
     db.define("feed(room int)", "void", "select", "HTTP /rooms/{room}\n@sse_subscribe events\n@sse_topic chat")
     server = serve()
-    everything, mine = listen(server, "/rooms/1/events"), listen(server, "/rooms/1/events?x")
+    everything, mine = listen(server, "/rooms/01/events"), listen(server, "/rooms/1/events?x")
     for words, room, headers in (
         ("other room", 2, {}),
         ("x", 1, {"X-NpgsqlRest-ID": "x"}),
@@ -131,3 +131,25 @@ def test_a_stream_cannot_take_a_routes_path(db, check):
     speaker(db, "a", "HTTP\n@sse")
     db.define("b()", "int", "select 1", "HTTP GET /api/a/info")
     assert len(check()["faults"]) == 2
+
+
+def test_signing_out_ends_a_stream_and_a_burst_does_not(db, serve, listen):
+    db.define(
+        "f()",
+        "void",
+        "begin for n in 1..3 loop raise info '%', repeat('x', 1100000); end loop; end",
+        "HTTP\n@sse",
+        "language plpgsql",
+    )
+    db.define("leave()", "void", "select", "HTTP POST\n@logout")
+    server, token = serve({"auth.jwt_secret": SECRET}), bearer(user_id="a")
+    events = listen(server, "/api/f/info", token)
+    server.post("/api/f")
+    assert [len(events.next()) for _ in range(3)] == [1100000] * 3
+    server.post("/api/leave", headers=token)
+    assert events.next() is None
+
+
+def test_a_stream_cannot_be_narrowed_by_a_value_that_only_postgresql_knows(db, check):
+    speaker(db, "say", "HTTP\n@sse {room}/events")
+    assert "SQL default" in str(check()["faults"])

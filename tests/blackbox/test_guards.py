@@ -165,3 +165,21 @@ def test_real_deadlocks_are_outlasted(db, serve):
             result["isError"] for result in pool.map(lambda n: server.call("both_ways", {"first": n}), (0, 1))
         )
     assert db.run("select array_agg(total) from account") == [2, 2]
+
+
+def test_a_resolved_parameter_is_not_resolved_again(db, serve, flaky):
+    db.run(
+        "create table taken (n int);"
+        "create function take() returns int language sql as 'insert into taken values (1) returning n'"
+    )
+    db.define(
+        "f(failures int, ticket int)", "void", flaky("40001"), "HTTP POST\nticket = select take()", "language plpgsql"
+    )
+    assert serve().post("/api/f", {"failures": 2}).status == 204
+    assert db.run("select count(*) from taken") == 1
+
+
+def test_an_empty_array_is_empty(db, serve):
+    db.define("f(ids int[])", "int", "select 1", "HTTP POST\n@validate ids using required")
+    server = serve()
+    assert [server.post("/api/f", {"ids": ids}).status for ids in ([], [1])] == [400, 200]

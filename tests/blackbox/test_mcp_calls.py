@@ -7,7 +7,7 @@ import pytest
 from clients import run_client
 from harness import LEGACY, META, MODERN, SECRET
 from identities import basic, bearer, make_login
-from server import BINARY
+from server import BINARY, eventually
 from streams import Agent, accept
 
 ERAS = pytest.mark.parametrize("era", [LEGACY, MODERN])
@@ -187,3 +187,46 @@ def test_the_official_client_has_the_whole_conversation(db, serve, refunds, tran
         "prompt": "A note.",
     }
     assert refunds() == "3late"
+
+
+def test_many_notices_are_no_part_of_the_result(db, serve):
+    db.define(
+        "chatty()",
+        "int",
+        "begin for n in 1..20000 loop raise info '%', repeat('x', 1000); end loop; return 1; end",
+        traits="language plpgsql",
+    )
+    server = serve({"mcp.max_result_size": "1KiB"})
+    assert [server.value("chatty") for _ in range(3)] == [1] * 3
+
+
+def test_a_client_that_has_stopped_reading_can_cancel(db, serve):
+    db.define(
+        "flood()", "void", "begin loop raise info '%', repeat('x', 100000); end loop; end", traits="language plpgsql"
+    )
+    agent = Agent(serve(), LEGACY)
+    blocked = "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'ClientWrite'"
+    with agent.start("tools/call", {"name": "flood"}):
+        time.sleep(1)
+        assert db.admin(blocked) == 1
+        agent.tell(method="notifications/cancelled", params={"requestId": 1})
+        eventually(lambda: db.admin(blocked) == 0, "the statement to stop", 10)
+
+
+def test_a_confirmation_is_for_a_valid_call_and_does_not_outlive_the_access_rule(db, serve, refunds):
+    agent = Agent(serve(), LEGACY)
+    assert (
+        "bogus"
+        in agent.call("refund", {"bogus": 1}, lambda each: accept(reason=each["params"]["message"]))["result"][
+            "content"
+        ][0]["text"]
+    )
+
+    def close_it(question):
+        db.comment("refund", "@mcp Refund.\n@authorize admin")
+        eventually(lambda: not agent.server.tools(), "a reload")
+        return say_yes(question)
+
+    assert (
+        "has changed" in agent.call("refund", {"id": 1}, close_it)["result"]["content"][0]["text"] and refunds() is None
+    )

@@ -79,3 +79,14 @@ def test_five_thousand_idle_streams_cost_no_threads_and_little_memory(db, serve)
         db.define("tool()", "int", "select 1")
         everyone_hears(b"list_changed")
         assert len(list(threads.iterdir())) <= before and memory_mib(server.process.pid) < 100
+
+
+@ERAS
+def test_a_subscription_does_not_outlive_the_access_rule(db, serve, era):
+    for name in "ab":
+        db.define(f"{name}()", "int", "select 1", f"@mcp_resource r://{name}")
+    with Agent(serve(), era).listen("r://a", "r://b") as events:
+        db.comment("a", "@mcp_resource r://a\n@authorize")
+        assert events.message()["method"] == "notifications/resources/list_changed"
+        db.run("notify howdah_resource, 'r://a'; notify howdah_resource, 'r://b'")
+        assert events.message()["params"]["uri"] == "r://b"

@@ -253,7 +253,8 @@ def test_a_tool_keeps_every_column_and_takes_arguments_as_models_send_them(db, s
     db.run(
         """create procedure total(ns int[], inout sum bigint) language sql as 'select sum(n) from unnest(ns) n';
         select howdah.create_sql_tool('twins', 'Twins.', 'select 1 as id, 2 as id');
-        select howdah.create_sql_tool('sum', 'Sums.', 'call total(${ns}, null)', '[{"name": "ns", "type": "int[]"}]', false)"""
+        select howdah.create_sql_tool('sum', 'Sums.', 'call total(${ns}, null)',
+                                      '[{"name": "ns", "type": "int[]"}]', false)"""
     )
     alice, server = catalog[0], serve({"json.big_numbers_as_strings": "on"})
     assert text_of(server, alice, "twins") == '{"items":[{"id":1,"column2":2}]}'

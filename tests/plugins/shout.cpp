@@ -23,8 +23,6 @@ public:
         co_return true;
     }
 
-    std::vector<Listing> listings() const override { return {}; }
-
 private:
     const Routine* routine_;
     std::string ending_;

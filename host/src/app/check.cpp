@@ -24,10 +24,8 @@ std::string audienceOf(const Routine& routine) {
 
 std::vector<Row> rowsOf(const Snapshot& snapshot) {
     std::vector<Row> rows;
-    for (const auto& view : snapshot.views) {
-        for (const auto& listing : view->listings()) {
-            rows.push_back({listing.kind, listing.name, audienceOf(*listing.routine), listing.routine->place});
-        }
+    for (const auto& listing : snapshot.listings()) {
+        rows.push_back({listing.kind, listing.name, audienceOf(*listing.routine), listing.routine->place});
     }
     return rows;
 }

@@ -19,23 +19,29 @@ namespace {
 
 constexpr auto usage = R"(Howdah serves annotated PostgreSQL routines and .sql files as REST endpoints and MCP tools.
 
-Usage: howdah COMMAND [--config FILE] [--set section.key=value]...
+Usage: howdah COMMAND [DATABASE_URL] [--config FILE] [--set section.key=value]...
 
 Commands:
-  serve           Serve until SIGTERM or SIGINT. SIGHUP reloads.
-  check [--json]  Print what would be served and every fault, without opening a port.
-  hash-password   Read a password from standard input, and print its hash for @basic_auth or @login.
-  Plugins add commands of their own, such as stdio and install-catalog.
+  serve                Serve until SIGTERM or SIGINT. SIGHUP reloads.
+  check [--json]       Print what would be served and every fault, without opening a port.
+  plugins              List the plugins, and whether each is on.
+  hash-password        Read a password from standard input, and print its hash for @basic_auth or @login.
+
+Commands of the bundled plugins:
+  stdio                Serve MCP to one client on standard input and output.
+  install-catalog      Create or upgrade the tool catalog in the database.
+  generate typescript  Print a typed client for the REST endpoints.
 
 Options:
-  --config FILE   Read settings from an INI file.
-  --set KEY=VALUE Set one, over the file's.
-  --help          Print this.
-  --version       Print the version.
+  -c, --config FILE    Read settings from an INI file.
+  -s, --set KEY=VALUE  Set one, over the file's.
+  -h, --help           Print this.
+      --version        Print the version.
 
 Examples:
-  howdah serve --set database.url=postgresql://app@localhost/shop
+  howdah serve postgresql://app@localhost/shop
   howdah check --config howdah.ini
+  howdah generate typescript --config howdah.ini > api.ts
 
 Exit status: 0 success, 1 faults found, 64 wrong usage, 69 no database, 78 bad settings or plugins.
 )";
@@ -84,6 +90,10 @@ private:
 
     int runCommand(const std::string& command, std::span<const std::string> arguments) {
         if (command == "hash-password" && arguments.empty()) return printHash();
+        if (!arguments.empty() && arguments.back().find_first_of(":=") != std::string::npos) {
+            options_["set"].push_back("database.url=" + arguments.back());
+            arguments = arguments.first(arguments.size() - 1);
+        }
         IniSettings settings(options_["config"].empty() ? "" : options_["config"].front(), options_["set"]);
         startLog(settings);
         Assembly assembly(settings);
@@ -95,6 +105,7 @@ private:
         if (!arguments.empty()) return refuseUsage("Give one command");
         if (command == "serve") return serve(assembly);
         if (command == "check") return check(assembly);
+        if (command == "plugins") return listPlugins(assembly.extensions);
         return refuseUsage("There is no command \"" + command + "\", or its plugin is off");
     }
 
@@ -109,6 +120,12 @@ private:
         const auto snapshot = assembly.loadOnce();
         (options_.contains("json") ? printCheckAsJson : printCheck)(std::cout, *snapshot);
         return countFaults(*snapshot) > 0 ? exitFaults : EXIT_OK;
+    }
+
+    static int listPlugins(const Extensions& extensions) {
+        for (const auto& plugin : extensions.plugins)
+            std::cout << fmt::format("{:12}{:8}{}\n", plugin.name, plugin.state, plugin.file.string());
+        return EXIT_OK;
     }
 
     static int printHash() {

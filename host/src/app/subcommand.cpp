@@ -27,23 +27,24 @@ private:
 
 class CommandWorkbench final : public Workbench {
 public:
-    CommandWorkbench(std::span<const std::string> arguments, Assembly& assembly)
-        : arguments_(arguments), assembly_(assembly) {}
+    CommandWorkbench(std::string_view name, std::span<const std::string> arguments, Assembly& assembly)
+        : name_(name), arguments_(arguments), assembly_(assembly) {}
 
     std::span<const std::string> arguments() const override { return arguments_; }
     Database& database() override { return database_ ? *database_ : database_.emplace(assembly_); }
-    void serve(const std::function<Task<>(Console&)>& main) override { runConsole(assembly_, main); }
+    void serve(const std::function<Task<>(Console&)>& main) override { runConsole(assembly_, name_, main); }
 
-    const Catalog& catalog() override {
-        if (snapshot_) return snapshot_->catalog;
+    std::vector<Listing> listings() override {
+        if (snapshot_) return snapshot_->listings();
         snapshot_ = assembly_.loadOnce();
         for (const auto& finding : snapshot_->report.findings) {
             if (finding.severity == Report::Severity::fault) spdlog::error("Not served: {}", describe(finding));
         }
-        return snapshot_->catalog;
+        return snapshot_->listings();
     }
 
 private:
+    std::string_view name_;
     std::span<const std::string> arguments_;
     Assembly& assembly_;
     std::optional<CommandDatabase> database_;
@@ -53,7 +54,7 @@ private:
 }  // namespace
 
 int runSubcommand(const Subcommand& command, std::span<const std::string> arguments, Assembly& assembly) {
-    CommandWorkbench workbench(arguments, assembly);
+    CommandWorkbench workbench(command.name, arguments, assembly);
     return command.run(workbench);
 }
 

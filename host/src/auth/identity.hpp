@@ -17,7 +17,7 @@ public:
 
     const Caller& caller() const { return bearer_ ? bearer_->caller : caller_; }
     /// Null unless the caller came with a token.
-    const Bearer* bearer() const { return bearer_.get(); }
+    const std::shared_ptr<const Bearer>& bearer() const { return bearer_; }
 
     /// Checks the credentials, unless that is done: against the routine's own users, if it has any.
     Task<Failure> establish(const BasicAuth* ownUsers = nullptr);

@@ -63,7 +63,8 @@ Task<> Identity::preferReplica(Job& job) {
         job.database = *replica;
         co_await runOnItsDatabase(job);
         const bool refusedLogin = job.ending.kind == Ending::Kind::failed && login_ && !elsewhere_[*replica];
-        if (job.ending.kind == Ending::Kind::unavailable) services_.replicas.failed(*replica, Clock::now());
+        const bool silent = job.ending.kind == Ending::Kind::unavailable || job.ending.kind == Ending::Kind::timedOut;
+        if (silent) services_.replicas.failed(*replica, Clock::now());
         if (!(refusedLogin || isReplicasFault(job.ending)) || !job.sink.restart()) co_return;
         job.ending = {};
         job.database = 0;

@@ -42,7 +42,7 @@ void Link::enqueue(std::string message) {
     const std::lock_guard lock(mutex_);
     if (!database_ || outboxSize_ > largestOutbox) return;
     if (outbox_.empty()) asio::post(sleeper_, [] {});
-    outboxSize_ += message.size() + sizeof message;
+    outboxSize_ += message.size() + sizeof(std::string);
     outbox_.push_back(std::move(message));
 }
 

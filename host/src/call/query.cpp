@@ -112,6 +112,7 @@ Task<Failure> CallSession::query(Query& query) {
         co_return garbled;
     }
 
+    const Trace::Scope scope(visit_.trace);
     Failure failure = writer.explainRefusal(job.ending);
     if (!failure) failure = errorFor(job.ending, audience);
     for (const auto& notice : query.notices) failure->warnings.push_back(notice.text);

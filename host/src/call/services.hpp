@@ -19,7 +19,8 @@ struct Services {
         : gate(backend.authority, share.logins),
           watcher(backend.watcher),
           databases(backend.databases),
-          replicas(databases.replicas()) {
+          replicas(databases.replicas()),
+          observers(backend.extensions.observers) {
         for (const Target& target : databases.all())
             executors.emplace_back(loop, target, share.connections, share.calls);
     }
@@ -35,6 +36,7 @@ struct Services {
     Watcher& watcher;
     const Databases& databases;
     Rota replicas;
+    const std::vector<std::unique_ptr<Observer>>& observers;
 };
 
 }  // namespace howdah::host

@@ -68,22 +68,67 @@ private:
     std::unique_ptr<Chain> next_;
 };
 
+Task<Failure> CallSession::admit(const Routine& routine) {
+    Failure failure = co_await identity_.admit(routine);
+    if (failure) record(routine.place, Clock::now(), failure);
+    co_return failure;
+}
+
 Task<Outcome> CallSession::execute(Call& call) {
+    const auto started = Clock::now();
     Outcome outcome;
     if (!identity_.admitted(call.routine)) outcome.failure = co_await identity_.admit(call.routine);
+    if (!outcome.failure && rested_) outcome.failure = checkStillServed(call.routine);
     if (!outcome.failure) outcome.failure = bindArguments(call);
-    if (outcome.failure) co_return outcome;
-    fillServerParameters(call, caller(), visit_);
+    derived_ = false;
+    if (!outcome.failure) {
+        fillServerParameters(call, caller(), visit_);
+        Chain chain(*this, call, 0);
+        outcome = co_await chain.proceed();
+    }
+    const bool signalled = outcome.failure && !call.signal.empty() && outcome.failure->sqlState == call.signal;
+    if (!signalled) record(call.routine.place, started, outcome.failure);
+    co_return outcome;
+}
 
-    Chain chain(*this, call, 0);
-    co_return co_await chain.proceed();
+void CallSession::rest() {
+    identity_.forget();
+    rested_ = true;
+}
+
+Failure CallSession::checkStillServed(const Routine& routine) const {
+    const auto current = services_.watcher.current();
+    const auto& routines = current->catalog.routines;
+    const auto same = std::ranges::lower_bound(routines, routine.place, {}, &Routine::place);
+    if (same != routines.end() && (*same)->place == routine.place && (*same)->audience() == routine.audience())
+        return std::nullopt;
+    return unavailable("Who may make this call has changed meanwhile. Nothing was run.");
+}
+
+Failure CallSession::check(Call& call) const {
+    return bindArguments(call);
+}
+
+void CallSession::record(std::string_view name, Clock::time_point started, const Failure& failure) {
+    const CallRecord call{visit_.surface,
+                          name,
+                          caller(),
+                          visit_.address,
+                          visit_.trace.requestId(),
+                          visit_.trace.traceId,
+                          Clock::now() - started,
+                          failure ? failure->status : 200,
+                          failure ? failure->sqlState : std::string_view()};
+    for (const auto& observer : services_.observers) observer->ended(call);
 }
 
 Task<Outcome> CallSession::run(Call& call) {
     const Plan& plan = *call.routine.plan;
     const Policy& policy = plan.policy();
     Outcome outcome;
-    if (!policy.derivations.empty()) outcome.failure = co_await derive(call);
+    // Their queries commit by themselves, so a retry must not run them again.
+    if (!policy.derivations.empty() && !derived_) outcome.failure = co_await derive(call);
+    derived_ = !outcome.failure;
     if (outcome.failure) co_return outcome;
     if (policy.login) co_return co_await signIn(call);
 
@@ -130,7 +175,7 @@ void CallSession::addSteps(Job& job, const Call& call, Plan::Storage& storage) c
     job.steps = plan.commands(call.values, storage);
     job.begin = plan.begin();
     job.guard = plan.guard();
-    job.mayUseReplica = plan.policy().replica;
+    job.mayUseReplica = plan.policy().replica && !call.fresh;
     if (plan.policy().bufferRows == 0) job.reputation = &plan.reputation();
 }
 
@@ -147,6 +192,8 @@ Task<Failure> CallSession::derive(Call& call) {
             Job job(rows, Clock::now() + call.routine.timeout);
             describeJob(job, call);
             if (job.transaction == Transaction::own) job.transaction = Transaction::readWrite;
+            // A call that can end in a signal must leave nothing behind when it does.
+            if (!call.signal.empty()) job.transaction = Transaction::readOnly;
             job.steps.push_back({&*derivation.query, inputs});
             co_await identity_.run(job);
             job.ending.step.reset();
@@ -179,6 +226,7 @@ Task<Error> CallSession::explain(const Call& call, const Ending& ending, bool sh
         }
     }
 
+    const Trace::Scope scope(visit_.trace);
     const Policy& policy = call.routine.plan->policy();
     const bool ownLogin = caller().kind == Caller::Kind::databaseLogin;
     Error error = errorFor(ending, {call.routine.place, policy.errors, ownLogin, policy.sensitive});

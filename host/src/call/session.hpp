@@ -17,20 +17,24 @@ public:
     const Caller& caller() const override { return identity_.caller(); }
     Error challenge() const override { return identity_.challenge(); }
     bool offersOAuth() const override { return !services_.gate.authority.settings.issuer.empty(); }
-    Task<Failure> admit(const Routine& routine) override { return identity_.admit(routine); }
+    Task<Failure> admit(const Routine& routine) override;
     Task<Failure> keepCallable(std::vector<const Routine*>& routines) override {
         return identity_.keepCallable(routines);
     }
     Task<Failure> loadRoles() override { return identity_.loadRoles(); }
     Task<Outcome> execute(Call& call) override;
     Task<Failure> query(Query& query) override;
-    void rest() override { identity_.forget(); }
+    void record(std::string_view name, Clock::time_point started, const Failure& failure) override;
+    void rest() override;
+    Failure check(Call& call) const override;
+    std::shared_ptr<const Bearer> bearer() const { return identity_.bearer(); }
     Task<bool> trusts(Oid owner) override;
 
 private:
     class Chain;
 
     Task<Outcome> run(Call& call);
+    Failure checkStillServed(const Routine& routine) const;
     void describeJob(Job& job, const Call& call) const;
     void follow(const Conduct& conduct, Job& job) const;
     void addSteps(Job& job, const Call& call, Plan::Storage& storage) const;
@@ -49,6 +53,8 @@ private:
     const Snapshot& snapshot_;
     const Visit& visit_;
     Identity identity_;
+    bool rested_ = false;
+    bool derived_ = false;
 };
 
 }  // namespace howdah::host

@@ -93,7 +93,7 @@ Task<Outcome> CallSession::signIn(Call& call) {
 
 void CallSession::signOut(Outcome& outcome) {
     outcome.headers.push_back(sessionCookie({}, 0, visit_.secure));
-    const Bearer* bearer = identity_.bearer();
+    const auto& bearer = identity_.bearer();
     if (bearer != nullptr && !services_.gate.authority.revocations.add(*bearer)) {
         outcome.failure = unavailable("The token is still valid, as too many have been signed out.");
     }

@@ -2,6 +2,7 @@
 
 #include "http/site_policy.hpp"
 #include "io/clock.hpp"
+#include "io/trace.hpp"
 
 #include <howdah/http.hpp>
 
@@ -17,6 +18,9 @@ struct Visit {
     bool secure;
     SitePolicy::Origin origin;
     const GiveUpTime& giveUp;
+    const Trace& trace;
+    /// The plugin that is asked to serve it, or the command.
+    std::string_view surface;
     /// The path, if a surface has claimed it as its own.
     std::string_view resource;
     /// It is a command's own, so it is made as the configured role.

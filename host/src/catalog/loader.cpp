@@ -53,8 +53,8 @@ void makeViews(const Extensions& extensions, Snapshot& snapshot) {
     while (true) {
         Report report;
         snapshot.views.clear();
-        for (const auto& surface : extensions.surfaces)
-            snapshot.views.push_back(surface->view(snapshot.catalog, report));
+        for (const auto& added : extensions.surfaces)
+            snapshot.views.push_back(added.surface->view(snapshot.catalog, report));
 
         std::unordered_set<std::string> faulty;
         for (const auto& finding : report.findings) {
@@ -69,9 +69,11 @@ void makeViews(const Extensions& extensions, Snapshot& snapshot) {
         if (!again) break;
     }
     for (std::size_t i = 0; i < snapshot.views.size(); ++i) {
-        const auto paths = extensions.surfaces[i]->paths();
-        if (paths.empty() && !snapshot.views[i]->servesNothing()) snapshot.openViews.push_back(snapshot.views[i].get());
-        for (const auto& path : paths) snapshot.viewsByPath.emplace(path, snapshot.views[i].get());
+        const auto& added = extensions.surfaces[i];
+        const Mount mount{snapshot.views[i].get(), added.plugin, added.door};
+        const auto paths = added.surface->paths();
+        if (paths.empty() && !mount.view->servesNothing()) snapshot.openViews.push_back(mount);
+        for (const auto& path : paths) snapshot.viewsByPath.emplace(path, mount);
     }
 }
 
@@ -120,6 +122,7 @@ std::shared_ptr<const Snapshot> loadSnapshot(BlockingConnection& database, Other
         }
     }
     std::ranges::sort(snapshot->catalog.routines, {}, &Routine::place);
+    snapshot->catalog.anonymousByDefault = settings.defaults.anonymous;
     snapshot->catalog.reservedPaths = extensions.reservedPaths;
     for (const auto& source : extensions.toolSources) snapshot->catalog.toolSources.push_back(source.get());
     makeViews(extensions, *snapshot);

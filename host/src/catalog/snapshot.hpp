@@ -12,9 +12,23 @@
 
 namespace howdah::host {
 
+/// A view, and where it is served.
+struct Mount {
+    const View* view;
+    std::string_view plugin;
+    /// The listener's number. The main one's is zero.
+    std::size_t door;
+};
+
 /// One catalog, with all that it points to and all that is made from it. It never changes once it is published.
 struct Snapshot {
     explicit Snapshot(bool bigNumbersAsStrings) : types(bigNumbersAsStrings) {}
+
+    std::vector<Listing> listings() const {
+        std::vector<Listing> all;
+        for (const auto& view : views) std::ranges::move(view->listings(), std::back_inserter(all));
+        return all;
+    }
 
     std::string databaseName;
     /// The configured role.
@@ -33,9 +47,9 @@ struct Snapshot {
     Report report;
 
     std::vector<std::unique_ptr<View>> views;
-    TextMap<const View*> viewsByPath;
+    TextMap<Mount> viewsByPath;
     /// The views that are asked about any other path.
-    std::vector<const View*> openViews;
+    std::vector<Mount> openViews;
 };
 
 }  // namespace howdah::host

@@ -1,5 +1,6 @@
 #include "catalog/watcher.hpp"
 
+#include "io/measures.hpp"
 #include "io/spawn.hpp"
 
 #include <spdlog/spdlog.h>
@@ -10,6 +11,21 @@ namespace {
 
 constexpr Clock::duration lookInterval = 500ms;
 constexpr Clock::duration catchUpLimit = 5s;
+
+void logListings(const Snapshot& snapshot) {
+    constexpr std::size_t most = 25;
+    const auto listings = snapshot.listings();
+    for (const auto& listing : std::span(listings).first(std::min(listings.size(), most)))
+        spdlog::info("{} {}", listing.kind, listing.name);
+    if (listings.size() > most) spdlog::info("And {} more, which howdah check lists.", listings.size() - most);
+    if (listings.empty()) spdlog::info("Nothing is exposed yet. Put an HTTP or @mcp line in a function's comment.");
+    std::vector<std::string_view> paths;
+    for (const auto& entry : snapshot.viewsByPath) {
+        if (entry.first.rfind('/') == 0) paths.push_back(entry.first);
+    }
+    std::ranges::sort(paths);
+    spdlog::info("The server's own paths: /health /ready {}", fmt::join(paths, " "));
+}
 
 }  // namespace
 
@@ -58,6 +74,7 @@ void Watcher::run(const std::stop_token& stop) {
                 spdlog::warn("Cannot load the catalog, and will keep trying: {}", error.what());
             }
             lastProblem_ = error.what();
+            ++readings().failedLooks;
             disconnect();
         }
         looksDone_ = asked;
@@ -103,6 +120,11 @@ void Watcher::look(bool regardless) {
     current_ = snapshot;
     for (const auto& view : snapshot->views) view->published();
     loadedVersion_ = std::move(version);
+    ++readings().reloads;
+    readings().routines = static_cast<std::int64_t>(count);
+    readings().faults =
+        std::ranges::count(snapshot->report.findings, Report::Severity::fault, &Report::Finding::severity);
+    if (!earlier) logListings(*snapshot);
     if (changed || count != earlier->catalog.routines.size()) {
         spdlog::info("Serving {} routines, loaded in {} ms.", count, (Clock::now() - started) / 1ms);
     }

@@ -1,5 +1,7 @@
 #include "db/connection.hpp"
 
+#include "io/measures.hpp"
+
 #include <howdah/signal.hpp>
 
 #include <sys/ioctl.h>
@@ -21,6 +23,12 @@ namespace {
 constexpr std::size_t mostPreparations = 1000;
 /// libpq's buffers never shrink, so a connection that has carried more than this at once is replaced too.
 constexpr std::size_t largeMessage = std::size_t{4} << 20U;
+
+int unreadBytes(const PGconn* connection) {
+    int count = 0;
+    ioctl(PQsocket(connection), FIONREAD, &count);
+    return count;
+}
 
 }  // namespace
 
@@ -80,13 +88,17 @@ Connection::Connection(const LoopExecutor& loop, PgConnection handle, Life life,
       cancels_(PQgetCancel(handle_.get()), PQfreeCancel) {
     broken_ = PQsetnonblocking(handle_.get(), 1) != 0 || PQenterPipelineMode(handle_.get()) != 1;
     const auto receive = [](void* self, const PGresult* notice) {
-        if (RowSink* sink = static_cast<Connection*>(self)->noticeSink_) sink->notice(ServerMessage(notice));
+        auto* connection = static_cast<Connection*>(self);
+        connection->readsOfReply_ = connection->bytesOfReply_ = 0;
+        if (connection->noticeSink_ != nullptr) connection->noticeSink_->notice(ServerMessage(notice));
     };
     PQsetNoticeReceiver(handle_.get(), receive, this);
+    if (life_ != Life::singleUse) ++readings().poolOpen;
 }
 
 Connection::~Connection() {
     socket_->close();
+    if (life_ != Life::singleUse) --readings().poolOpen;
 }
 
 void Connection::send(const Statement& statement, Tag tag, std::span<const char* const> values, std::string_view role) {
@@ -185,10 +197,10 @@ Task<> Connection::wait() {
     socket_->readable = holdsDecrypted(handle_.get());
     if (unsent >= 0 && !socket_->readable) co_await socket_->wait(unsent == 1);
     // libpq does not say how much it holds. Asking the socket costs a system call, so small replies are spared it.
-    int available = 0;
-    if (socket_->readable && ++readsOfReply_ > 1) ioctl(PQsocket(handle_.get()), FIONREAD, &available);
-    bytesOfReply_ += static_cast<std::size_t>(available);
+    const bool counting = socket_->readable && ++readsOfReply_ > 1;
+    const int before = counting ? unreadBytes(handle_.get()) : 0;
     broken_ = broken_ || unsent < 0 || (socket_->readable && PQconsumeInput(handle_.get()) != 1);
+    if (counting) bytesOfReply_ += static_cast<std::size_t>(std::max(0, before - unreadBytes(handle_.get())));
 }
 
 void Connection::cancel() {

@@ -62,7 +62,7 @@ public:
     std::optional<Reply> poll();
     /// Returns when there is more input, or after a tick.
     Task<> wait();
-    /// What the next reply is for, and roughly how much of it libpq has read.
+    /// What the next reply is for, and the least that libpq has read of it.
     const Tag& awaited() const { return expected_.front().tag; }
     std::size_t bytesOfReply() const { return bytesOfReply_; }
     /// Where notices go. Null drops them.

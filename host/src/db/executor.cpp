@@ -2,6 +2,7 @@
 
 #include "db/exclusive.hpp"
 #include "io/counted.hpp"
+#include "io/measures.hpp"
 
 namespace howdah::host {
 namespace {
@@ -16,6 +17,7 @@ bool mayShare(const Job& job) {
 
 Task<> Executor::run(Job& job) {
     if (jobs_ >= mostJobs_) {
+        ++readings().turnedAway;
         job.ending.kind = Ending::Kind::busy;
         co_return;
     }

@@ -1,5 +1,8 @@
 #include "db/pool.hpp"
 
+#include "io/counted.hpp"
+#include "io/measures.hpp"
+
 #include <howdah/signal.hpp>
 
 #include <spdlog/spdlog.h>
@@ -33,6 +36,7 @@ bool Pool::Lease::makeExclusive() {
 
 void Pool::Lease::release() {
     if (!connection_) return;
+    --readings().poolBusy;
     if (use_ == Use::exclusive) --pool_->exclusive_;
     if (connection_->reusable() && !pool_->closed_) {
         pool_->idle_.push_back(std::move(connection_));
@@ -46,13 +50,16 @@ void Pool::Lease::release() {
 }
 
 Pool::Pool(LoopExecutor loop, const Target& target, std::size_t size)
-    : loop_(std::move(loop)), target_(target), size_(size), exclusiveLimit_(size > 2 ? size - 1 : size) {}
+    : loop_(std::move(loop)), target_(target), size_(size), exclusiveLimit_(size > 2 ? size - 1 : size) {
+    readings().poolLimit += static_cast<std::int64_t>(size);
+}
 
 Task<Pool::Lease> Pool::acquire(Use use, const std::function<bool(Clock::time_point)>& giveUp) {
     Lease lease;
     if (nextWaiter() == nullptr && mayLend(use) && lend(use, lease)) co_return lease;
     if (open_ == 0 && Clock::now() < retryAt_) co_return lease;
 
+    const Counted queued(readings().queued);
     Waiter waiter{use, giveUp, lease};
     waiters_.push_back(&waiter);
     if (use == Use::shared) ++sharedWaiters_;
@@ -79,6 +86,7 @@ bool Pool::lend(Use use, Lease& lease) {
         --open_;
     }
     if (idle_.empty()) return false;
+    ++readings().poolBusy;
     lease.pool_ = this;
     lease.use_ = use;
     lease.connection_ = std::move(idle_.back());

@@ -33,9 +33,12 @@ Task<> Client::serve(const Handler& handler) {
         if (state == Reading::complete) {
             responder_.reset(parser_.keepAlive(), parser_.isHttp11(), &request());
             stream_.watch();
+            trace_.emplace(request());
+            responder_.requestId = trace_->requestId();
             try {
                 co_await handler(*this);
             } catch (const std::exception& error) {
+                const Trace::Scope scope(*trace_);
                 if (responder_.started()) stream_.abort();
                 responder_.response.fail(internalError("A request", error.what()));
             }

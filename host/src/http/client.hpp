@@ -1,8 +1,10 @@
 #pragma once
 
+#include "auth/token.hpp"
 #include "http/request_parser.hpp"
 #include "http/responder.hpp"
 #include "http/stream.hpp"
+#include "io/trace.hpp"
 
 #include <functional>
 
@@ -21,8 +23,14 @@ public:
     void sweep(Clock::time_point now, Clock::time_point idleUntil);
 
     Request& request() { return parser_.request(); }
+    const Trace& trace() const { return *trace_; }
     Responder& responder() { return responder_; }
     Stream& stream() { return stream_; }
+
+    /// The number of the listener that it came by.
+    std::size_t door = 0;
+    /// The token behind a long response.
+    std::shared_ptr<const Bearer> bearer;
 
 private:
     enum class Reading { incomplete, complete, refused, over };
@@ -33,6 +41,7 @@ private:
     Stream stream_;
     RequestParser parser_;
     Responder responder_;
+    std::optional<Trace> trace_;
     bool idle_ = true;
     bool timedOut_ = false;
 };

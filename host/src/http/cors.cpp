@@ -13,8 +13,8 @@ bool applyCors(const Request& request, const SitePolicy& sites, Responder& respo
 
     const auto method = request.header("Access-Control-Request-Method");
     if (request.method != "OPTIONS" || !method) {
-        headers.push_back(
-            {"Access-Control-Expose-Headers", "Content-Disposition, Mcp-Session-Id, Retry-After, WWW-Authenticate"});
+        headers.push_back({"Access-Control-Expose-Headers",
+                           "Content-Disposition, ETag, Mcp-Session-Id, Retry-After, WWW-Authenticate, X-Request-Id"});
         return false;
     }
     headers.push_back({"Access-Control-Allow-Methods", std::string(*method)});

@@ -6,6 +6,7 @@
 #include "http/cors.hpp"
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 namespace howdah::host {
 namespace {
@@ -55,8 +56,8 @@ private:
 
 bool answerProbe(const Request& request, Response& response, const Watcher& watcher) {
     if (request.path != "/health" && request.path != "/ready") return false;
-    if (request.method != "GET" && request.method != "HEAD") {
-        response.fail({.status = 405, .cause = "This path takes GET.", .headers = {{"Allow", "GET, HEAD"}}});
+    if (const auto wrongVerb = onlyGet(request)) {
+        response.fail(*wrongVerb);
     } else if (request.path == "/ready" && !watcher.ready()) {
         response.fail(unavailable("The database cannot be reached, or the catalog is not loaded yet."));
     } else {
@@ -73,8 +74,12 @@ Failure checkRoute(Client& client, const ServerSettings& settings) {
                      .cause = "This server is not known by the name in the Host header.",
                      .fix = "The operator can add the name to [server] allowed_hosts."};
     }
+    // A listener of a plugin's own is for those who bring no credentials, such as a scraper.
+    if (client.door != 0 && !client.request().header("Authorization") && !client.request().header("Cookie"))
+        return std::nullopt;
     const std::string& peer = client.stream().address();
-    if (settings.listen.loopback || client.stream().secure() || settings.proxies.includes(peer)) return std::nullopt;
+    const bool loopback = client.door == 0 && settings.listen.loopback;
+    if (loopback || client.stream().secure() || settings.proxies.includes(peer)) return std::nullopt;
     if (const auto address = parseAddress(peer); address && address->isLoopback()) return std::nullopt;
     return Error{.status = 403, .cause = "This port has no TLS, so it serves only [server] trusted_proxies."};
 }
@@ -88,7 +93,8 @@ Visit visitOf(Client& client, const ServerSettings& settings) {
             settings.proxies.clientOf(request, stream.address()),
             stream.secure() || (proxied && request.header("X-Forwarded-Proto") != "http"),
             settings.sites.originOf(request),
-            stream.giveUpTime()};
+            stream.giveUpTime(),
+            client.trace()};
 }
 
 bool answerMetadata(const Visit& visit, const Snapshot& snapshot, const AuthSettings& auth, Response& response) {
@@ -104,7 +110,7 @@ Error notFound(const Request& request) {
     return {.status = 404, .cause = fmt::format("Nothing is served at {}.", excerpt(request.path))};
 }
 
-std::span<const View* const> viewsFor(const Snapshot& snapshot, Visit& visit) {
+std::span<const Mount> viewsFor(const Snapshot& snapshot, Visit& visit) {
     auto path = visit.request.path;
     if (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
     const auto owner = snapshot.viewsByPath.find(path);
@@ -113,9 +119,7 @@ std::span<const View* const> viewsFor(const Snapshot& snapshot, Visit& visit) {
     return {&owner->second, 1};
 }
 
-}  // namespace
-
-Task<> dispatch(Client& client, Services& services, const ServerSettings& settings) {
+Task<> answer(Client& client, Services& services, const ServerSettings& settings) {
     const Request& request = client.request();
     Response& response = client.responder().response;
     if (answerProbe(request, response, services.watcher)) co_return;
@@ -132,15 +136,36 @@ Task<> dispatch(Client& client, Services& services, const ServerSettings& settin
         HttpExchange exchange(client, visit, session, rest, restarts < mostRestarts);
 
         bool served = false;
-        for (const View* view : viewsFor(*snapshot, visit)) {
-            if (!served) served = co_await view->serve(exchange);
+        for (const Mount& mount : viewsFor(*snapshot, visit)) {
+            if (served || mount.door != client.door) continue;
+            visit.surface = mount.plugin;
+            served = co_await mount.view->serve(exchange);
         }
         if (!served) response.fail(notFound(request));
+        if (rest) client.bearer = session.bearer();
         if (!exchange.again) break;
         response = {};
     }
     Sending<Outlet> outlet(client);
     if (rest && request.method != "HEAD") co_await rest(outlet);
+    client.bearer.reset();
+}
+
+/// The query is left out, as it may hold secrets.
+Task<> answerAndLog(Client& client, Services& services, const ServerSettings& settings) {
+    const auto started = Clock::now();
+    co_await answer(client, services, settings);
+    const Request& request = client.request();
+    const Trace::Scope scope(client.trace());
+    spdlog::info("{} {} {} {} in {:.1f} ms", settings.proxies.clientOf(request, client.stream().address()),
+                 excerpt(request.method), excerpt(request.path), client.responder().response.status,
+                 (Clock::now() - started) / 1.0ms);
+}
+
+}  // namespace
+
+Task<> dispatch(Client& client, Services& services, const ServerSettings& settings) {
+    return (settings.logsRequests ? answerAndLog : answer)(client, services, settings);
 }
 
 }  // namespace howdah::host

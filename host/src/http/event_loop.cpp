@@ -24,16 +24,17 @@ EventLoop::EventLoop(const ServerSettings& settings, Backend& backend, std::size
       services_(context_.get_executor(), backend, shareOf(settings, backend.authority.settings, index)),
       handler_([this](Client& client) { return dispatch(client, services_, settings_); }) {}
 
-void EventLoop::adopt(Socket socket) {
-    spawn(context_.get_executor(), serve(std::move(socket)));
+void EventLoop::adopt(Socket socket, std::size_t door) {
+    spawn(context_.get_executor(), serve(std::move(socket), door));
 }
 
 void EventLoop::stop() {
     spawn(context_.get_executor(), windDown());
 }
 
-Task<> EventLoop::serve(Socket socket) {
+Task<> EventLoop::serve(Socket socket, std::size_t door) {
     Client client(std::move(socket), *settings_.tls, settings_.limits, closing_);
+    client.door = door;
     const auto forget = [this](Client* each) { clients_.erase(each); };
     const std::unique_ptr<Client, decltype(forget)> listed(*clients_.insert(&client).first, forget);
     if (!std::exchange(sweeping_, true)) spawn(context_.get_executor(), sweep());
@@ -44,7 +45,11 @@ Task<> EventLoop::sweep() {
     while (!clients_.empty()) {
         co_await sleepFor(sweepInterval);
         const auto now = Clock::now();
-        for (Client* client : clients_) client->sweep(now, never);
+        for (Client* client : clients_) {
+            client->sweep(now, never);
+            if (client->bearer && services_.gate.authority.revocations.has(*client->bearer))
+                client->stream().announceEnd();
+        }
     }
     sweeping_ = false;
 }

@@ -21,12 +21,12 @@ public:
     void run() { context_.run(); }
 
     /// Thread: any. The socket must belong to this loop's context.
-    void adopt(Socket socket);
+    void adopt(Socket socket, std::size_t door);
     /// Thread: any. Lets running calls finish, within the shutdown timeout.
     void stop();
 
 private:
-    Task<> serve(Socket socket);
+    Task<> serve(Socket socket, std::size_t door);
     Task<> sweep();
     Task<> windDown();
 

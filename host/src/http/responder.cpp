@@ -19,6 +19,7 @@ void Responder::reset(bool keepAlive, bool http11, const Request* request) {
     compressor_.reset();
     started_ = false;
     standingHeaders.clear();
+    requestId = {};
     response.status = 200;
     response.contentType.clear();
     response.headers.clear();
@@ -41,7 +42,7 @@ void Responder::frame(bool last) {
         if (!last) framing_.body = framing_.http11 ? Framing::Body::chunked : Framing::Body::untilClose;
         framing_.keepAlive = framing_.keepAlive && !closing_ && framing_.body != Framing::Body::untilClose;
         response.headers.insert(response.headers.end(), standingHeaders.begin(), standingHeaders.end());
-        appendHead(head_, response, framing_);
+        appendHead(head_, response, framing_, requestId);
     }
     std::string& body = response.body;
     if ((request_ != nullptr && request_->method == "HEAD") || response.status == 204 || response.status == 304) {

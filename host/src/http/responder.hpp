@@ -23,6 +23,7 @@ public:
     Response response;
     /// Fields that the response gets whatever becomes of it.
     std::vector<Header> standingHeaders;
+    std::string_view requestId;
 
     /// Sends the body so far as a part. False if the client is gone.
     Task<bool> flush();

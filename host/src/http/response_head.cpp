@@ -32,11 +32,12 @@ void appendField(std::string& out, std::string_view name, std::string_view value
 
 }  // namespace
 
-void appendHead(std::string& out, const Response& response, Framing framing) {
+void appendHead(std::string& out, const Response& response, Framing framing, std::string_view requestId) {
     using Poco::Net::HTTPResponse;
     out.append("HTTP/1.1 ").append(fmt::format_int(response.status).c_str()).append(" ");
     out.append(HTTPResponse::getReasonForStatus(static_cast<HTTPResponse::HTTPStatus>(response.status))).append("\r\n");
     out += commonFields();
+    if (!requestId.empty()) out.append("X-Request-Id: ").append(requestId).append("\r\n");
     for (const auto& header : response.headers) appendField(out, header.name, header.value);
     if (!response.contentType.empty()) appendField(out, "Content-Type", response.contentType);
 

@@ -15,6 +15,6 @@ struct Framing {
 };
 
 /// Appends the status line and the header fields, with the blank line after them.
-void appendHead(std::string& out, const Response& response, Framing framing);
+void appendHead(std::string& out, const Response& response, Framing framing, std::string_view requestId);
 
 }  // namespace howdah::host

@@ -27,17 +27,18 @@ void raiseFileLimit() {
 /// Deals connections out to the event loops. It runs on the first.
 class Listener {
 public:
-    Listener(const ListenAddress& address, bool secure, std::deque<EventLoop>& loops)
-        : loops_(loops), acceptor_(loops.front().context()) {
+    Listener(const ListenAddress& address, std::size_t door, bool secure, std::deque<EventLoop>& loops)
+        : door_(door), loops_(loops), acceptor_(loops.front().context()) {
         const auto shown = address.host.find(':') == std::string::npos ? address.host : "[" + address.host + "]";
         try {
             acceptor_ = tcp::acceptor(loops.front().context(), {asio::ip::make_address(address.host), address.port});
             acceptor_.non_blocking(true);
         } catch (const boost::system::system_error& error) {
-            throw StartupError(fmt::format("Cannot listen on {}:{}: {}. Free the port, or change [server] listen.",
-                                           shown, address.port, error.code().message()));
+            throw StartupError(fmt::format("Cannot listen on {}:{}: {}. Free the port, or change {}.", shown,
+                                           address.port, error.code().message(), address.key));
         }
-        spdlog::info("Listening on {}://{}:{}", secure ? "https" : "http", shown, acceptor_.local_endpoint().port());
+        spdlog::info("{} {}://{}:{}", door == 0 ? "Listening on" : address.key + " is", secure ? "https" : "http",
+                     shown, acceptor_.local_endpoint().port());
     }
 
     Task<> run() {
@@ -68,17 +69,18 @@ private:
         for (error_code error;; next_ = (next_ + 1) % loops_.size()) {
             Socket socket = acceptor_.accept(loops_[next_].context(), error);
             if (error) return error;
-            loops_[next_].adopt(std::move(socket));
+            loops_[next_].adopt(std::move(socket), door_);
         }
     }
 
+    std::size_t door_;
     std::deque<EventLoop>& loops_;
     tcp::acceptor acceptor_;
     std::size_t next_ = 0;
 };
 
-Task<> obeySignals(asio::signal_set& signals, Listener& listener, std::deque<EventLoop>& loops, Watcher& watcher,
-                   Tls& tls) {
+Task<> obeySignals(asio::signal_set& signals, std::deque<Listener>& listeners, std::deque<EventLoop>& loops,
+                   Watcher& watcher, Tls& tls) {
     while (true) {
         const int signal = co_await signals.async_wait(asio::use_awaitable);
         if (signal != SIGHUP) break;
@@ -87,7 +89,7 @@ Task<> obeySignals(asio::signal_set& signals, Listener& listener, std::deque<Eve
         watcher.reload();
     }
     spdlog::info("Stopping once the running calls have finished.");
-    listener.close();
+    for (auto& listener : listeners) listener.close();
     for (auto& loop : loops) loop.stop();
 }
 
@@ -99,9 +101,13 @@ void runServer(const ServerSettings& settings, Backend& backend) {
     for (std::size_t i = 0; i < settings.threads; ++i) loops.emplace_back(settings, backend, i);
     auto& first = loops.front().context();
     asio::signal_set signals(first, SIGTERM, SIGINT, SIGHUP);
-    Listener listener(settings.listen, settings.tls->context() != nullptr, loops);
-    spawn(first.get_executor(), listener.run());
-    spawn(first.get_executor(), obeySignals(signals, listener, loops, backend.watcher, *settings.tls));
+    std::deque<Listener> listeners;
+    auto addresses = backend.extensions.listeners;
+    addresses.insert(addresses.begin(), settings.listen);
+    for (const auto& address : addresses)
+        listeners.emplace_back(address, listeners.size(), settings.tls->context() != nullptr, loops);
+    for (auto& listener : listeners) spawn(first.get_executor(), listener.run());
+    spawn(first.get_executor(), obeySignals(signals, listeners, loops, backend.watcher, *settings.tls));
 
     std::vector<std::jthread> threads;
     for (std::size_t i = 1; i < loops.size(); ++i) threads.emplace_back([&loop = loops[i]] { loop.run(); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "http/limits.hpp"
+#include "http/listen_address.hpp"
 #include "http/proxies.hpp"
 #include "http/site_policy.hpp"
 #include "http/tls.hpp"
@@ -8,15 +9,6 @@
 #include <string>
 
 namespace howdah::host {
-
-struct ListenAddress {
-    explicit ListenAddress(Settings& settings);
-
-    /// Numeric.
-    std::string host;
-    unsigned short port = 0;
-    bool loopback = false;
-};
 
 struct ServerSettings {
     explicit ServerSettings(Settings& settings);
@@ -30,6 +22,7 @@ struct ServerSettings {
     std::size_t threads;
     std::size_t mostWaiting;
     Clock::duration shutdownTimeout;
+    bool logsRequests;
 };
 
 }  // namespace howdah::host

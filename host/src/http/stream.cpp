@@ -148,7 +148,7 @@ void Stream::announceEnd() {
 }
 
 std::stop_token Stream::ending() {
-    if (!ending_) ending_.emplace();
+    if (!ending_ || (ending_->stop_requested() && !ended_)) ending_.emplace();
     if (ended_) announceEnd();
     return ending_->get_token();
 }

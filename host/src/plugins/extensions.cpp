@@ -51,7 +51,10 @@ void Extensions::addSurface(std::unique_ptr<Surface> surface) {
         if (std::ranges::count(reservedPaths, path) > 0) throw StartupError("the path " + path + " is taken.");
         reservedPaths.push_back(std::move(path));
     }
-    surfaces.push_back(std::move(surface));
+    const auto key = surface->listenerKey();
+    const bool ownListener = !key.empty() && !settings_.text(key).empty();
+    if (ownListener) listeners.emplace_back(settings_, key);
+    surfaces.push_back({std::move(surface), plugins.back().name, ownListener ? listeners.size() : 0});
 }
 
 }  // namespace howdah::host

@@ -66,7 +66,7 @@ fs::path pluginFolder(Settings& settings) {
 
 }  // namespace
 
-void loadPlugins(IniSettings& settings, Registry& registry) {
+void loadPlugins(IniSettings& settings, Extensions& extensions) {
     const auto folder = pluginFolder(settings);
     // The build lists the plugins that come with the host.
     const auto listed = words(HOWDAH_BUNDLED_PLUGINS);
@@ -85,8 +85,9 @@ void loadPlugins(IniSettings& settings, Registry& registry) {
                                              nearest(name, bundled)));
         }
         const bool on = settings.flag(key, true);
+        extensions.plugins.push_back({name, !on ? "off" : (present ? "on" : "absent"), file});
         if (on && present) {
-            start(name, file, registry);
+            start(name, file, extensions);
             continue;
         }
         if (on) spdlog::warn("The plugin {} is on, but there is no {}. Carrying on without it.", name, file.string());

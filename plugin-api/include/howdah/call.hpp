@@ -80,6 +80,8 @@ struct Call {
     std::span<const std::string> parameterNames;
     /// Write Content::text and Content::bytes as they are, rather than as JSON.
     bool plain = false;
+    /// It must see the latest rows, so it runs on no replica.
+    bool fresh = false;
     Conduct conduct;
     /// Up to eight PostgreSQL settings for this call alone: names and values in turn.
     std::vector<std::string> settings;
@@ -153,11 +155,16 @@ public:
     virtual Task<Failure> loadRoles() = 0;
     /// Identifies the caller and removes the routines that the access rules or PostgreSQL would refuse.
     virtual Task<Failure> keepCallable(std::vector<const Routine*>& routines) = 0;
+    /// Whether the arguments have the right names and shapes, for a caller who has been admitted. Nothing runs.
+    virtual Failure check(Call& call) const = 0;
     /// Admits, binds and runs. Success means that any write has committed.
     /// A write is sent again only if it is known to have rolled back.
     virtual Task<Outcome> execute(Call& call) = 0;
     /// Only for a caller with a PostgreSQL login, unless it runs as the server.
     virtual Task<Failure> query(Query& query) = 0;
+    /// Tells the observers of a call that has not gone through execute(). `name` must not be a caller's invention.
+    virtual void record(std::string_view name, std::chrono::steady_clock::time_point started,
+                        const Failure& failure) = 0;
     /// Before a long wait: lets go of the caller's own connection. The credentials are checked anew at the next use.
     virtual void rest() = 0;
     /// Whether what this role owns counts.

@@ -39,8 +39,8 @@ public:
     /// The words after the command's name.
     virtual std::span<const std::string> arguments() const = 0;
     virtual Database& database() = 0;
-    /// Loaded once, as `howdah check` would. Its faults are logged.
-    virtual const Catalog& catalog() = 0;
+    /// All that would be served, as `howdah check` lists it. Faults are logged.
+    virtual std::vector<Listing> listings() = 0;
     /// Keeps a catalog current, and runs an event loop until `main` returns.
     virtual void serve(const std::function<Task<>(Console&)>& main) = 0;
 

@@ -30,6 +30,9 @@ struct Request {
     bool mayBeJson() const;
 };
 
+/// A 405, unless the verb is GET or HEAD.
+Failure onlyGet(const Request& request);
+
 /// The host adds Date and the framing, and leaves the body out for HEAD.
 struct Response {
     int status = 200;

@@ -20,7 +20,7 @@ public:
         State state = State::open;
     };
 
-    /// A message that finds more than `capacity` bytes waiting makes it overflow, and all of them are dropped.
+    /// If more than `capacity` bytes pile up while the owner is busy, it overflows and they are dropped.
     explicit Mailbox(const boost::asio::any_io_executor& loop, std::size_t capacity = std::size_t{1} << 20U);
 
     /// Thread: any.

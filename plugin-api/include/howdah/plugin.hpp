@@ -11,6 +11,8 @@ namespace howdah {
 
 class Bus;
 class InterceptorSource;
+class Measures;
+class Observer;
 class RoutineSource;
 class Surface;
 class ToolSource;
@@ -23,12 +25,14 @@ public:
     virtual Settings& settings() = 0;
     virtual Log& log() = 0;
     virtual Bus& bus() = 0;
+    virtual Measures& measures() = 0;
     /// Throws StartupError if one of its names is taken.
     virtual void addKeyword(Keyword keyword) = 0;
     virtual void addSource(std::unique_ptr<RoutineSource> source) = 0;
     /// Throws StartupError if one of its paths is taken.
     virtual void addSurface(std::unique_ptr<Surface> surface) = 0;
     virtual void addInterceptors(std::unique_ptr<InterceptorSource> source) = 0;
+    virtual void addObserver(std::unique_ptr<Observer> observer) = 0;
     virtual void addTools(std::unique_ptr<ToolSource> source) = 0;
     virtual void addCommand(Subcommand command) = 0;
 

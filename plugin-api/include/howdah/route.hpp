@@ -2,6 +2,7 @@
 
 #include <howdah/routine.hpp>
 #include <howdah/settings.hpp>
+#include <span>
 
 /// Where a routine is found over HTTP, for every plugin that has to know.
 namespace howdah {
@@ -21,6 +22,9 @@ struct Segment {
 
 /// Throws Fault.
 std::vector<Segment> segmentsOf(std::string_view path, const Routine& routine);
+
+/// Whether callers name the parameter, in the query or the body.
+bool takesByName(const Routine& routine, std::span<const Segment> segments, std::size_t parameter);
 
 /// The media type of such a result, unless the comment states another.
 std::string_view mediaTypeOf(Content content);

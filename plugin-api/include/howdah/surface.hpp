@@ -24,7 +24,7 @@ public:
     virtual bool started() const = 0;
     /// Breaks the connection, so that a response that is cut short cannot look complete.
     virtual void abort() = 0;
-    /// Its stop is requested when the client hangs up, or the server starts to stop.
+    /// Its stop is requested when the client hangs up or signs out, or the server starts to stop.
     virtual std::stop_token ending() = 0;
 
 protected:
@@ -58,6 +58,8 @@ struct Catalog {
     /// The paths that the host and the surfaces have claimed.
     std::vector<std::string> reservedPaths;
     std::vector<const ToolSource*> toolSources;
+    /// `[auth] default` lets anyone in.
+    bool anonymousByDefault = false;
     /// What COMMENT ON DATABASE says.
     std::string databaseComment;
 };
@@ -76,7 +78,7 @@ public:
 
     /// Thread: every event loop at once. False if the request is not for this view. An exception becomes a 500.
     virtual Task<bool> serve(Exchange& exchange) const = 0;
-    virtual std::vector<Listing> listings() const = 0;
+    virtual std::vector<Listing> listings() const { return {}; }
     /// True spares it the requests for unclaimed paths.
     virtual bool servesNothing() const { return false; }
     /// New requests come to this view from now on. Thread: the loader's.
@@ -90,6 +92,8 @@ public:
 
     /// The paths that only this surface is asked about. With none, it is asked about every unclaimed path.
     virtual std::vector<std::string> paths() const { return {}; }
+    /// A setting that may hold an address and port. If it does, the paths are served there, and only they.
+    virtual std::string listenerKey() const { return {}; }
     /// Thread: the loader's. If any surface reports a fault, all are asked again without that routine.
     virtual std::unique_ptr<View> view(const Catalog& catalog, Report& report) const = 0;
 };

@@ -6,7 +6,8 @@ namespace howdah::cache {
 namespace {
 
 TEST(Store, DropsTheLeastRecentlyUsed) {
-    Store store(25000);
+    std::array<std::atomic<std::int64_t>, 3> counts{};
+    Store store(25000, {counts[0], counts[1], counts[2]});
     store.setEnabled(true);
     Store::Region region(store, {"f"});
     const auto holds = [&](const std::string& key) {

@@ -1,0 +1,10 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Boost 1.81 COMPONENTS url)
+find_dependency(fmt)
+find_dependency(OpenSSL 3)
+find_dependency(Poco COMPONENTS NetSSL)
+find_dependency(simdjson)
+find_dependency(Threads)
+
+include(${CMAKE_CURRENT_LIST_DIR}/HowdahTargets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/HowdahPlugin.cmake)

@@ -1,0 +1,1 @@
+add_bundled_plugin(audit)

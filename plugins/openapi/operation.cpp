@@ -1,0 +1,185 @@
+#include "operation.hpp"
+
+#include <howdah/report.hpp>
+#include <howdah/schema.hpp>
+#include <howdah/text.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace howdah::openapi {
+namespace {
+
+struct Named {
+    const Parameter* parameter;
+    bool required;
+};
+
+/// Those of any form. One is required only if every form requires it.
+std::vector<Named> namedParameters(std::span<const Form> forms) {
+    std::vector<Named> named;
+    TextMap<std::size_t> demands;
+    for (const Form& form : forms) {
+        for (std::size_t i = 0; const auto& parameter : form.routine->parameters) {
+            if (!takesByName(*form.routine, form.segments, i++)) continue;
+            if (!demands.contains(parameter.name)) named.push_back({&parameter});
+            demands[parameter.name] += parameter.optional ? 0 : 1;
+        }
+    }
+    for (auto& each : named) each.required = demands[each.parameter->name] == forms.size();
+    return named;
+}
+
+void writeSchema(json::Writer& out, const Parameter& parameter) {
+    if (parameter.type->kind != Type::Kind::json) return schema::writeInput(out, parameter);
+    out.beginObject()
+        .key("description")
+        .string(parameter.description.empty() ? "Any JSON value." : parameter.description)
+        .endObject();
+}
+
+void writeParameter(json::Writer& out, const Parameter& parameter, std::string_view name, std::string_view in,
+                    bool required) {
+    out.beginObject().key("name").string(name).key("in").string(in).key("required").boolean(required);
+    out.optional("description", parameter.description);
+    const bool asJson = parameter.type->kind == Type::Kind::json || parameter.type->kind == Type::Kind::composite;
+    if (asJson) out.key("content").beginObject().key("application/json").beginObject();
+    writeSchema(out.key("schema"), parameter);
+    if (asJson) out.endObject().endObject();
+    out.endObject();
+}
+
+void writeBody(json::Writer& out, const std::vector<Named>& named) {
+    std::vector<std::string_view> required;
+    out.key("requestBody").beginObject().key("content").beginObject().key("application/json").beginObject();
+    out.key("schema").beginObject().key("type").string("object").key("properties").beginObject();
+    for (const auto& each : named) {
+        writeSchema(out.key(each.parameter->name), *each.parameter);
+        if (each.required) required.push_back(each.parameter->name);
+    }
+    out.endObject().key("required").strings(required).key("additionalProperties").boolean(false).endObject();
+    out.endObject().endObject().key("required").boolean(!required.empty()).endObject();
+}
+
+void writeInputs(json::Writer& out, std::span<const Form> forms, std::span<const std::string_view> placeholders) {
+    const Form& first = forms.front();
+    const auto& parameters = first.routine->parameters;
+    const Endpoint& endpoint = first.routine->endpoint;
+    const auto named = namedParameters(forms);
+
+    out.key("parameters").beginArray();
+    for (std::size_t i = 0; i < first.depth; ++i) {
+        if (const auto index = first.segments[i].parameter)
+            writeParameter(out, parameters[*index], placeholders[i], "path", true);
+    }
+    if (endpoint.input != Endpoint::Input::body) {
+        for (const auto& each : named)
+            writeParameter(out, *each.parameter, each.parameter->name, "query", each.required);
+    }
+    out.endArray();
+
+    if (endpoint.input == Endpoint::Input::body && !named.empty()) writeBody(out, named);
+    if (!endpoint.bodyParameter) return;
+    const auto kind = parameters[*endpoint.bodyParameter].type->kind;
+    const auto* type = kind == Type::Kind::json
+                           ? "application/json"
+                           : (kind == Type::Kind::bytes ? "application/octet-stream" : "text/plain");
+    out.key("requestBody").raw(fmt::format(R"({{"content":{{"{}":{{}}}}}})", type));
+}
+
+std::string mediaTypeIn(const Routine& routine) {
+    const auto& headers = routine.endpoint.headers;
+    const auto stated = std::ranges::find(headers, "Content-Type", &Header::name);
+    const auto type = trim(cut(stated != headers.end() ? stated->value : mediaTypeOf(contentOf(routine)), ';').first);
+    return type.find('{') != std::string_view::npos ? "*/*" : std::string(type);
+}
+
+std::string resultSchema(const Routine& routine) {
+    if (contentOf(routine) != Content::json) return contentOf(routine) == Content::text ? R"({"type":"string"})" : "{}";
+    std::string text;
+    json::Writer out(text);
+    if (routine.keyed) {
+        schema::writeProperties(out.beginObject().key("type").string("object").key("properties"), routine);
+        out.endObject();
+    } else {
+        schema::writeResult(out, routine.steps.front().result);
+    }
+    return text;
+}
+
+void writeResponses(json::Writer& out, std::span<const Form> forms) {
+    std::map<std::string, std::set<std::string>> schemas;
+    for (const Form& form : forms) {
+        if (form.routine->annotation("login") != nullptr) {
+            schemas["application/json"].insert(R"({"$ref":"#/components/schemas/Token"})");
+            schemas["text/plain"].insert("{}");
+        } else if (contentOf(*form.routine) != Content::nothing) {
+            schemas[mediaTypeIn(*form.routine)].insert(resultSchema(*form.routine));
+        }
+    }
+    out.key("responses").beginObject();
+    if (!schemas.empty()) {
+        out.key("200")
+            .beginObject()
+            .key("description")
+            .string("The result. The body is empty for NULL.")
+            .key("content")
+            .beginObject();
+        for (const auto& entry : schemas) {
+            const auto all = fmt::format("{}", fmt::join(entry.second, ","));
+            out.key(entry.first)
+                .beginObject()
+                .key("schema")
+                .raw(entry.second.size() == 1 ? all : R"({"anyOf":[)" + all + "]}")
+                .endObject();
+        }
+        out.endObject().endObject();
+    }
+    out.key("204").raw(R"({"description":"Done, with no result."})");
+    out.key("default").raw(R"({"$ref":"#/components/responses/Problem"})").endObject();
+}
+
+std::string descriptionOf(std::span<const Form> forms) {
+    const Routine& routine = *forms.front().routine;
+    std::string text = routine.prose;
+    for (const auto* keyword : {"mcp_description", "mcp"}) {
+        if (const Annotation* line = routine.annotation(keyword); line != nullptr && text.empty()) text = line->text;
+    }
+    if (forms.size() > 1) text += "\n\nIt has several overloads, which the names of the parameters tell apart.";
+    return std::string(trim(text));
+}
+
+}  // namespace
+
+Presence::Presence(const Routine& routine) : tags{routine.schema.empty() ? "files" : routine.schema} {
+    for (const auto& line : routine.annotations) {
+        if (line.name != "openapi") continue;
+        const auto parts = words(line.text);
+        const auto first = parts.empty() ? "hide" : lower(parts.front());
+        if (parts.size() > 1 && (first == "tag" || first == "tags")) {
+            tags.assign(parts.begin() + 1, parts.end());
+        } else if (parts.size() <= 1 && (first == "hide" || first == "hidden" || first == "ignore")) {
+            hidden = true;
+        } else {
+            throw Fault("@openapi is not well-formed.", "Write @openapi hide, or @openapi tag Orders.", line.line);
+        }
+    }
+}
+
+void writeOperation(json::Writer& out, std::span<const Form> forms, std::span<const std::string_view> placeholders,
+                    std::string_view id) {
+    const auto description = descriptionOf(forms);
+    out.beginObject().key("operationId").string(id).key("tags").strings(Presence(*forms.front().routine).tags);
+    out.optional("summary", cut(description, '\n').first);
+    if (description.find('\n') != std::string::npos) out.key("description").string(description);
+    if (std::ranges::any_of(forms, [](const Form& form) { return form.routine->access.anonymous; }))
+        out.key("security").raw("[]");
+    writeInputs(out, forms, placeholders);
+    writeResponses(out, forms);
+    out.endObject();
+}
+
+}  // namespace howdah::openapi

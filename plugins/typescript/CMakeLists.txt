@@ -1,0 +1,1 @@
+add_bundled_plugin(typescript SOURCES client.cpp options.cpp types.cpp EMBED runtime.ts)

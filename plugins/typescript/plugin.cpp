@@ -1,0 +1,34 @@
+#include "client.hpp"
+#include "options.hpp"
+
+#include <howdah/command.hpp>
+#include <howdah/plugin.hpp>
+
+#include <sysexits.h>
+
+#include <iostream>
+
+namespace howdah::typescript {
+namespace {
+
+int generate(Workbench& bench) {
+    if (bench.arguments().front() != "typescript") {
+        std::cerr << "howdah: Write: howdah generate typescript\n";
+        return EX_USAGE;
+    }
+    try {
+        std::cout << writeClient(bench.listings()) << std::flush;
+        return std::cout ? EX_OK : EX_IOERR;
+    } catch (const Fault& fault) {
+        std::cerr << "howdah: " << fault.what() << " " << fault.fix << '\n';
+        return 1;
+    }
+}
+
+}  // namespace
+}  // namespace howdah::typescript
+
+HOWDAH_PLUGIN(howdah::Registry& registry) {
+    for (auto& keyword : howdah::typescript::keywords()) registry.addKeyword(std::move(keyword));
+    registry.addCommand({"generate", howdah::typescript::generate, {"typescript"}});
+}
