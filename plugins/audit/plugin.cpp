@@ -8,7 +8,6 @@
 #include <fmt/chrono.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -38,8 +37,7 @@ std::string lineFor(const CallRecord& call) {
 
 class AuditLog final : public Observer {
 public:
-    AuditLog(Settings& settings, std::vector<std::string> surfaces, Log& log)
-        : surfaces_(std::move(surfaces)), log_(log) {
+    AuditLog(Settings& settings, bool onlyMcp, Log& log) : onlyMcp_(onlyMcp), log_(log) {
         const auto path = settings.path(fileKey);
         const int descriptor = settings.text(fileKey) == "-"
                                    ? dup(STDERR_FILENO)
@@ -50,14 +48,14 @@ public:
 
     /// One write for each line, so that it is on record before the caller has the answer, and whole.
     void ended(const CallRecord& call) noexcept override {
-        if (!surfaces_.empty() && std::ranges::count(surfaces_, call.surface) == 0) return;
+        if (onlyMcp_ && call.surface != "mcp" && call.surface != "stdio") return;
         const auto line = lineFor(call);
         if (write(fileno(file_.get()), line.data(), line.size()) != std::ssize(line))
             log_.warn("The audit log cannot be written, so calls go unrecorded.");
     }
 
 private:
-    std::vector<std::string> surfaces_;
+    bool onlyMcp_;
     Log& log_;
     Handle<FILE, fclose> file_;
 };
@@ -67,7 +65,7 @@ private:
 
 HOWDAH_PLUGIN(howdah::Registry& registry) {
     auto& settings = registry.settings();
-    auto surfaces = settings.list("audit.surfaces");
+    const bool onlyMcp = settings.choice("audit.calls", {"all", "mcp"}) == "mcp";
     if (settings.text("audit.file").empty()) return;
-    registry.addObserver(std::make_unique<howdah::audit::AuditLog>(settings, std::move(surfaces), registry.log()));
+    registry.addObserver(std::make_unique<howdah::audit::AuditLog>(settings, onlyMcp, registry.log()));
 }

@@ -69,9 +69,11 @@ Answer Server::callAddedTool(const Context& context, const std::string& name) co
         }
         co_return std::nullopt;
     }
-    if (reservedNames_.contains(name) && !context.session.caller().signedIn())
-        co_return refusal(context.session.challenge());
-    co_return badParams("Unknown tool: " + excerpt(name));
+    if (!reservedNames_.contains(name) || context.session.caller().signedIn())
+        co_return badParams("Unknown tool: " + excerpt(name));
+    const Failure challenge = context.session.challenge();
+    context.session.record(name, started, challenge);
+    co_return refusal(*challenge);
 }
 
 Answer Server::getPrompt(const Context& context) const {

@@ -14,7 +14,8 @@ namespace howdah::openapi {
 namespace {
 
 struct Named {
-    const Parameter* parameter;
+    /// One for each overload that has it.
+    std::vector<const Parameter*> parameters;
     bool required;
 };
 
@@ -25,29 +26,57 @@ std::vector<Named> namedParameters(std::span<const Form> forms) {
     for (const Form& form : forms) {
         for (std::size_t i = 0; const auto& parameter : form.routine->parameters) {
             if (!takesByName(*form.routine, form.segments, i++)) continue;
-            if (!demands.contains(parameter.name)) named.push_back({&parameter});
+            const auto same = std::ranges::find_if(
+                named, [&](auto& each) { return each.parameters.front()->name == parameter.name; });
+            (same != named.end() ? *same : named.emplace_back()).parameters.push_back(&parameter);
             demands[parameter.name] += parameter.optional ? 0 : 1;
         }
     }
-    for (auto& each : named) each.required = demands[each.parameter->name] == forms.size();
+    for (auto& each : named) each.required = demands[each.parameters.front()->name] == forms.size();
     return named;
 }
 
-void writeSchema(json::Writer& out, const Parameter& parameter) {
-    if (parameter.type->kind != Type::Kind::json) return schema::writeInput(out, parameter);
-    out.beginObject()
-        .key("description")
-        .string(parameter.description.empty() ? "Any JSON value." : parameter.description)
-        .endObject();
+std::string schemaOf(const Parameter& parameter) {
+    const Type& type = *parameter.type;
+    std::string text;
+    json::Writer out(text);
+    if (type.kind == Type::Kind::json) {
+        out.beginObject()
+            .key("description")
+            .string(trim(parameter.description + " Any JSON value. In a body, a string is read as JSON text."))
+            .endObject();
+    } else if (type.kind == Type::Kind::array && type.element->kind == Type::Kind::json) {
+        out.beginObject()
+            .key("type")
+            .string("array")
+            .key("items")
+            .raw("{}")
+            .optional("description", parameter.description)
+            .endObject();
+    } else {
+        schema::writeInput(out, parameter);
+    }
+    return text;
 }
 
-void writeParameter(json::Writer& out, const Parameter& parameter, std::string_view name, std::string_view in,
-                    bool required) {
-    out.beginObject().key("name").string(name).key("in").string(in).key("required").boolean(required);
+std::string anyOf(const std::set<std::string>& schemas) {
+    return schemas.size() == 1 ? *schemas.begin() : fmt::format(R"({{"anyOf":[{}]}})", fmt::join(schemas, ","));
+}
+
+std::string schemaOf(const Named& named, bool nullable) {
+    std::set<std::string> schemas;
+    for (const Parameter* parameter : named.parameters) schemas.insert(schemaOf(*parameter));
+    if (!nullable || named.parameters.front()->type->kind == Type::Kind::json) return anyOf(schemas);
+    return fmt::format(R"({{"anyOf":[{},{{"type":"null"}}]}})", fmt::join(schemas, ","));
+}
+
+void writeParameter(json::Writer& out, const Named& named, std::string_view name, std::string_view in) {
+    const Parameter& parameter = *named.parameters.front();
+    out.beginObject().key("name").string(name).key("in").string(in).key("required").boolean(named.required);
     out.optional("description", parameter.description);
     const bool asJson = parameter.type->kind == Type::Kind::json || parameter.type->kind == Type::Kind::composite;
     if (asJson) out.key("content").beginObject().key("application/json").beginObject();
-    writeSchema(out.key("schema"), parameter);
+    out.key("schema").raw(schemaOf(named, false));
     if (asJson) out.endObject().endObject();
     out.endObject();
 }
@@ -57,8 +86,9 @@ void writeBody(json::Writer& out, const std::vector<Named>& named) {
     out.key("requestBody").beginObject().key("content").beginObject().key("application/json").beginObject();
     out.key("schema").beginObject().key("type").string("object").key("properties").beginObject();
     for (const auto& each : named) {
-        writeSchema(out.key(each.parameter->name), *each.parameter);
-        if (each.required) required.push_back(each.parameter->name);
+        const auto& name = each.parameters.front()->name;
+        out.key(name).raw(schemaOf(each, true));
+        if (each.required) required.push_back(name);
     }
     out.endObject().key("required").strings(required).key("additionalProperties").boolean(false).endObject();
     out.endObject().endObject().key("required").boolean(!required.empty()).endObject();
@@ -73,11 +103,10 @@ void writeInputs(json::Writer& out, std::span<const Form> forms, std::span<const
     out.key("parameters").beginArray();
     for (std::size_t i = 0; i < first.depth; ++i) {
         if (const auto index = first.segments[i].parameter)
-            writeParameter(out, parameters[*index], placeholders[i], "path", true);
+            writeParameter(out, {{&parameters[*index]}, true}, placeholders[i], "path");
     }
     if (endpoint.input != Endpoint::Input::body) {
-        for (const auto& each : named)
-            writeParameter(out, *each.parameter, each.parameter->name, "query", each.required);
+        for (const auto& each : named) writeParameter(out, each, each.parameters.front()->name, "query");
     }
     out.endArray();
 
@@ -98,7 +127,8 @@ std::string mediaTypeIn(const Routine& routine) {
 }
 
 std::string resultSchema(const Routine& routine) {
-    if (contentOf(routine) != Content::json) return contentOf(routine) == Content::text ? R"({"type":"string"})" : "{}";
+    if (contentOf(routine) != Content::json)
+        return mediaTypeIn(routine).starts_with("text/") ? R"({"type":"string"})" : "{}";
     std::string text;
     json::Writer out(text);
     if (routine.keyed) {
@@ -129,12 +159,7 @@ void writeResponses(json::Writer& out, std::span<const Form> forms) {
             .key("content")
             .beginObject();
         for (const auto& entry : schemas) {
-            const auto all = fmt::format("{}", fmt::join(entry.second, ","));
-            out.key(entry.first)
-                .beginObject()
-                .key("schema")
-                .raw(entry.second.size() == 1 ? all : R"({"anyOf":[)" + all + "]}")
-                .endObject();
+            out.key(entry.first).beginObject().key("schema").raw(anyOf(entry.second)).endObject();
         }
         out.endObject().endObject();
     }
@@ -148,6 +173,8 @@ std::string descriptionOf(std::span<const Form> forms) {
     for (const auto* keyword : {"mcp_description", "mcp"}) {
         if (const Annotation* line = routine.annotation(keyword); line != nullptr && text.empty()) text = line->text;
     }
+    for (const Form& other : forms.subspan(1))
+        text += other.routine->prose.empty() ? "" : "\n\n" + other.routine->prose;
     if (forms.size() > 1) text += "\n\nIt has several overloads, which the names of the parameters tell apart.";
     return std::string(trim(text));
 }

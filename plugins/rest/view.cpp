@@ -72,7 +72,9 @@ Task<Failure> refuseOverloads(Session& session, std::span<const Route* const> ro
         if (failure && !refusal) refusal = std::move(failure);
     }
     if (admitted.empty()) co_return refusal;
-    co_return unreadable ? unreadable : noSuchOverload(admitted, arguments);
+    if (!unreadable) unreadable = noSuchOverload(admitted, arguments);
+    session.record(admitted.front()->routine.place, std::chrono::steady_clock::now(), unreadable);
+    co_return unreadable;
 }
 
 class RestView final : public View {

@@ -27,7 +27,7 @@ constexpr std::string_view reserved =
     "return "
     "static super switch this throw true try typeof undefined var void while with yield bodyOf call callWithStatus "
     "config "
-    "console crypto encodeURIComponent fetch listen parseJson problemOf resultOf setTimeout urlOf";
+    "console crypto encodeURIComponent fetch listen parseJson problemOf resultOf setTimeout then urlOf";
 
 /// Hands out names that are valid, and differ.
 class Names {
@@ -68,12 +68,14 @@ std::string routeLiteral(const Listing& route, std::string_view streamPath) {
     if (endpoint.input != Endpoint::Input::query) text += ", inBody: true";
     if (endpoint.bodyParameter) text += ", raw: " + literalOf(routine.parameters[*endpoint.bodyParameter].name);
     if (endpoint.queryNull == Endpoint::QueryNull::word) text += R"(, nullWord: "null")";
-    std::vector<std::string> json;
+    std::map<std::string_view, std::vector<std::string>> json;
     for (const auto& parameter : routine.parameters) {
-        if (parameter.fromRequest() && parameter.type->kind == Type::Kind::json)
-            json.push_back(literalOf(parameter.name));
+        const Type& type = *parameter.type;
+        if (!parameter.fromRequest() || (type.element != nullptr ? *type.element : type).kind != Type::Kind::json)
+            continue;
+        json[type.element != nullptr ? "jsonItems" : "json"].push_back(literalOf(parameter.name));
     }
-    if (!json.empty()) text += fmt::format(", json: [{}]", fmt::join(json, ", "));
+    for (const auto& list : json) text += fmt::format(", {}: [{}]", list.first, fmt::join(list.second, ", "));
     if (!streamPath.empty()) text += ", events: " + pathLiteral(streamPath, routine);
     return text + " }";
 }
@@ -92,20 +94,22 @@ std::string requestParameter(const Listing& route, std::string_view indent) {
         const bool optional = parameter.optional && std::ranges::none_of(segments, [&](auto& each) {
                                   return each.parameter == i && !each.optional;
                               });
+        // A segment of the path is one element of an array.
+        const bool oneElement = !named && endpoint.bodyParameter != i && parameter.type->kind == Type::Kind::array;
         // In a query, empty text is text unless the routine says otherwise.
         const bool nullable =
             named && (endpoint.input != Endpoint::Input::query || endpoint.queryNull != Endpoint::QueryNull::none ||
                       parameter.type->kind != Type::Kind::text);
         const auto type = endpoint.bodyParameter == i && parameter.type->kind == Type::Kind::bytes
                               ? "ArrayBuffer | Blob | Uint8Array"
-                              : inputType(*parameter.type);
+                              : inputType(oneElement ? *parameter.type->element : *parameter.type);
         const auto inner = fmt::format("{}  ", indent);
         members += remark(parameter.description, inner) + inner +
                    member(parameter.name, type + (nullable ? " | null" : ""), optional) + ";\n";
         required = required || !optional;
     }
     if (members.empty()) return "request: Record<string, never> = {}";
-    return fmt::format("request: {{\n{}{}}}{}", members, indent, required ? "" : " = {}");
+    return fmt::format("request: {{\n{}{}}}{}", members, indent, required ? "" : " = Object.create(null)");
 }
 
 std::string descriptionOf(const Listing& route) {
@@ -168,14 +172,10 @@ std::string writeClient(std::span<const Listing> listings) {
     Module& top = modules.try_emplace("", "").first->second;
     for (const auto& listing : listings) {
         if (listing.kind != listing.routine->endpoint.verb) continue;
-        try {
-            const Options options(*listing.routine);
-            if (!options.included) continue;
-            if (!modules.contains(options.module)) modules.try_emplace(options.module, top.names.take(options.module));
-            modules.at(options.module).add(listing, options, options.events ? streams[listing.routine] : "");
-        } catch (const Fault& fault) {
-            throw Fault(listing.routine->place + ": " + fault.what(), fault.fix);
-        }
+        const Options options(*listing.routine);
+        if (!options.included) continue;
+        if (!modules.contains(options.module)) modules.try_emplace(options.module, top.names.take(options.module));
+        modules.at(options.module).add(listing, options, options.events ? streams[listing.routine] : "");
     }
     std::string text(runtime);
     for (const auto& entry : modules) text += entry.second.text();

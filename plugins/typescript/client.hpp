@@ -4,7 +4,7 @@
 
 namespace howdah::typescript {
 
-/// One module with a function for each REST route among the listings. Throws Fault, with its routine's place.
+/// One module with a function for each REST route among the listings.
 std::string writeClient(std::span<const Listing> listings);
 
 }  // namespace howdah::typescript

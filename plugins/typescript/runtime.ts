@@ -56,24 +56,33 @@ export interface Route {
   raw?: string;
   /** The parameters that are JSON wherever they go. */
   json?: string[];
+  /** Those that are arrays of JSON. */
+  jsonItems?: string[];
   /** What stands for NULL in the query. */
   nullWord?: string;
-  result: "nothing" | "json" | "text" | "boolean" | "number" | "bytes";
+  result: "nothing" | "json" | "text" | "textOrNull" | "boolean" | "number" | "bytes";
   events?: (string | [string])[];
 }
 
 function parseJson(text: string): unknown {
   const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-  const keeps = (token: string) => token[0] === '"' || token.length < 16 || String(Number(token)) === token;
+  const digits = (number: string) => number.replace(/[eE].*|[-.]/g, "").replace(/^0+|0+$/g, "");
+  const keeps = (token: string) => token[0] === '"' || digits(String(Number(token))) === digits(token);
   return JSON.parse(text.replace(tokens, (token) => (keeps(token) ? token : `"${token}"`)));
 }
 
 export function urlOf(route: Route, request: object, path = route.path): string {
   const values = new Map(Object.entries(request).filter(([, value]) => value !== undefined));
-  const text = (name: string, value: unknown) => (typeof value === "object" || route.json?.includes(name) ? JSON.stringify(value) : String(value));
+  const text = (name: string, value: unknown) =>
+    typeof value === "object" || route.json?.includes(name) || route.jsonItems?.includes(name) ? JSON.stringify(value) : String(value);
   let url = config.baseUrl;
+  let missing: string | undefined;
   for (const segment of path) {
-    if (typeof segment !== "string" && !values.has(segment[0])) break;
+    if (typeof segment !== "string" && !values.has(segment[0])) {
+      missing ??= segment[0];
+      continue;
+    }
+    if (missing) throw new RangeError(`The path has no place for ${segment} without ${missing}.`);
     const piece = typeof segment === "string" ? segment : encodeURIComponent(text(segment[0], values.get(segment[0])));
     // fetch would resolve these, and call another route.
     if (/^\.{0,2}$/.test(piece)) throw new RangeError(`"${piece}" cannot be part of a path.`);
@@ -107,6 +116,7 @@ async function resultOf(route: Route, response: Response): Promise<unknown> {
   if (route.result === "bytes") return new Uint8Array(await response.arrayBuffer());
   const text = await response.text();
   if (route.result === "text") return text;
+  if (route.result === "textOrNull") return text === "null" ? null : text;
   if (text === "" || text === "null") return null;
   if (route.result === "boolean") return text.startsWith("t");
   return route.result === "number" && !/^-?\d/.test(text) ? text : parseJson(text);

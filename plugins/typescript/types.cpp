@@ -102,7 +102,8 @@ std::string_view resultForm(const Routine& routine) {
     default:
         const Type& type = *routine.steps.front().result.columns.front().type;
         if (type.kind == Kind::boolean) return "boolean";
-        return !type.quoted && (type.kind == Kind::integer || type.kind == Kind::decimal) ? "number" : "text";
+        if (!type.quoted && (type.kind == Kind::integer || type.kind == Kind::decimal)) return "number";
+        return routine.endpoint.nullResult == Endpoint::NullResult::word ? "textOrNull" : "text";
     }
 }
 
@@ -110,7 +111,7 @@ std::string resultType(const Routine& routine) {
     const auto form = resultForm(routine);
     if (form == "nothing") return "void";
     if (form == "bytes") return "Uint8Array | null";
-    if (form == "text") return "string | null";
+    if (form.starts_with("text")) return "string | null";
     if (!routine.keyed) return typeOf(routine.steps.front().result);
     std::vector<std::string> members;
     for (const auto& step : routine.steps) {

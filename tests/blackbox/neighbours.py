@@ -42,7 +42,8 @@ def pgbouncer(db, size):
             "users": f'"{db.name}" "pool-password"\n',
             "bouncer.ini": f"[databases]\n{db.name} = host=127.0.0.1 port={db.cluster.port}\n"
             f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\npool_mode = transaction\n"
-            f"default_pool_size = {size}\nserver_round_robin = 1\nauth_type = scram-sha-256\nauth_file = {folder}/users\n",
+            f"default_pool_size = {size}\nserver_round_robin = 1\n"
+            f"auth_type = scram-sha-256\nauth_file = {folder}/users\n",
         }
 
     return running(lambda folder: ["/usr/sbin/pgbouncer", "-q", folder / "bouncer.ini"], files)
@@ -59,7 +60,8 @@ def nginx(servers):
         return {
             "nginx.conf": f"""daemon off; master_process off; pid {folder}/pid; events {{}}
             http {{ access_log off; {paths} upstream howdah {{ {upstream} }}
-                server {{ listen 127.0.0.1:{port}; location / {{ proxy_pass http://howdah; proxy_http_version 1.1;
+                server {{ listen 127.0.0.1:{port};
+                  location / {{ proxy_pass http://howdah; proxy_http_version 1.1;
                     proxy_set_header Host $http_host;
                     proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
                     add_header X-Upstream $upstream_addr always; }} }} }}"""

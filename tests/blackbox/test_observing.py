@@ -107,7 +107,7 @@ def test_a_request_id_is_taken_only_if_it_is_plain(serve):
     assert (
         server.get("/health", {"X-Request-Id": "edge-1", "traceparent": "00-0-0-0"}).headers["X-Request-Id"] == "edge-1"
     )
-    assert server.log().endswith("request=edge-1\n")
+    assert re.search(r"200 in \d+\.\d ms request=edge-1\n$", server.log())
     made = {server.get("/health", {"X-Request-Id": "a b"}).headers["X-Request-Id"] for _ in range(3)}
     assert len(made) == 3 and all(re.fullmatch("[0-9a-f]{16}", each) for each in made)
 
@@ -115,7 +115,7 @@ def test_a_request_id_is_taken_only_if_it_is_plain(serve):
 def test_the_audit_log_has_who_what_and_how_and_no_secret(db, serve, tmp_path):
     db.define("pay(card text)", "int", "select card::int", "HTTP\n@mcp Pays.\n@authorize")
     file, role, token = tmp_path / "audit", make_login(db, "agent"), bearer(user_id="ann")
-    server = serve({"auth.jwt_secret": SECRET, "audit.file": file, "audit.surfaces": "mcp"})
+    server = serve({"auth.jwt_secret": SECRET, "audit.file": file, "audit.calls": "MCP"})
     server.call("pay", {"card": "4242"}, headers=token)
     server.call("pay", {"card": "hunter2"}, headers=token | {"traceparent": TRACE})
     server.rpc("tools/call", {"name": "pay"})
@@ -156,3 +156,11 @@ def test_a_url_is_enough_and_colour_is_only_for_a_terminal(db):
 def test_the_plugins_are_listed():
     listed = dict(line.split()[:2] for line in run_command("plugins", {"plugins.cache": "off"}).stdout.splitlines())
     assert (listed["rest"], listed["cache"]) == ("on", "off")
+
+
+def test_refusals_before_a_routine_is_chosen_are_counted(db, serve):
+    for signature in "f(a int)", "f(b text)":
+        db.run(f"create function {signature} returns int return 1; comment on function {signature} is 'HTTP GET'")
+    server = serve()
+    assert (server.get("/api/f?c=1").status, server.rpc("tools/call", {"name": "execute_sql"}).status) == (400, 401)
+    assert len(re.findall("^howdah_call_errors_total", server.get("/metrics").text, re.M)) == 2

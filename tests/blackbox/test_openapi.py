@@ -111,3 +111,19 @@ def test_the_explorer_in_chromium(db, serve):
         who["cells"] == [role, "7"] and json.loads(who["mcp"][0])["mcpServers"]["howdah"]["url"] == f"{server.url}/mcp"
     )
     assert "division by zero" in failed["result"][0] and "pw" not in failed["curl"][0]
+
+
+def test_it_allows_what_the_server_takes_and_gives(db, serve):
+    for signature in "f(id int)", "f(id text, docs jsonb[])":
+        db.run(
+            f"""create function {signature} returns text return '{{"a": 1}}';
+            comment on function {signature} is E'HTTP POST\\nContent-Type: application/json'"""
+        )
+    server = serve()
+    document = server.get("/openapi.json").json
+    operation = document["paths"]["/api/f"]["post"]
+    for body in {"id": None}, {"id": 1}, {"id": "x", "docs": [1, "a"]}:
+        jsonschema.validate(body, operation["requestBody"]["content"]["application/json"]["schema"])
+        reply = server.post("/api/f", body)
+        assert reply.status == 200
+        conforms(document, operation, reply)

@@ -28,6 +28,9 @@ void api.secret;
 // @ts-expect-error It has a URL alone.
 void api.report;
 const results = {
+  items: await api.items({ v: ["1", "hi", 1234567890.12345] }),
+  gap: await api.two({ b: "z" }).catch((error: Error) => error.name),
+  word: [await api.then2(), await api.then2({ toString: "x" })],
   order, status,
   saved: await api.save({ status: "paid", note: "[text]" }),
   scalars: [await api.delete2(), await api.big(), await api.nothing(),
@@ -44,7 +47,7 @@ console.log(JSON.stringify(results));
 
 def compile_client(folder, settings, program=""):
     done = run_command("generate", settings, "typescript")
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == ("Not served" in done.stderr), done.stderr
     (folder / "api.ts").write_text(done.stdout)
     (folder / "program.ts").write_text(program)
     (folder / "package.json").write_text('{"type": "module"}')
@@ -81,12 +84,19 @@ def test_the_client_calls_a_live_server(db, serve, tmp_path):
     hooks = "HTTP GET\ntsclient_module = admin\n@tsclient_status_code = on\n"
     hooks += "@tsclient_parse_url = 1\n@tsclient_parse_request = true"
     db.define("fails_quietly(n int default 1)", "void", "begin raise 'No %.', n; end", hooks, "language plpgsql")
+    db.define("items(v jsonb[])", "jsonb", "select to_jsonb(v) || '1234567890.123450'")
+    db.define("two(a text default '', b text default '')", "text", "select a || b", "HTTP GET /two/{a?}/{b?}")
+    db.define('"then"(to_string text default null)', "text", "select to_string", "HTTP GET\n@response_null null")
+    db.define("wrong()", "int", "select 1", "HTTP\n@tsclient = maybe")
     db.define("secret()", "int", "select 1", "HTTP\n@tsclient = off")
     db.define("report(name text)", "text", "select name", "HTTP GET /reports/{name}\n@tsclient_url_only = on")
     db.define("speak()", "void", "begin raise info E'a\\nb'; end", "HTTP\n@sse", "language plpgsql")
     compile_client(tmp_path, {"database.url": db.url}, PROGRAM % serve().url)
     results = json.loads(subprocess.check_output(["node", "--experimental-global-webcrypto", tmp_path / "program.js"]))
     assert results == {
+        "items": ["1", "hi", 1234567890.12345, 1234567890.12345],
+        "gap": "RangeError",
+        "word": [None, "x"],
         "order": {"id": 7, "tags": ["a&b", ""], "status": "paid", "total": "0.12345678901234567890"},
         "status": "paid",
         "saved": ["paid", "[text]"],

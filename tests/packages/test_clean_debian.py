@@ -13,6 +13,7 @@ from server import BUILD, ROOT, eventually, fetch
 @pytest.fixture(scope="module")
 def pristine(tmp_path_factory):
     root = tmp_path_factory.mktemp("debian")
+    root.chmod(0o755)
     sources = subprocess.check_output(["apt-get", "indextargets", "--format", "$(RELEASE) $(REPO_URI)"], text=True)
     mirror = next(line.split()[1] for line in sources.splitlines() if line.startswith("bookworm "))
     subprocess.run(

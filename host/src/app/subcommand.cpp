@@ -1,5 +1,6 @@
 #include "app/subcommand.hpp"
 
+#include "app/check.hpp"
 #include "app/console.hpp"
 
 #include <spdlog/spdlog.h>
@@ -33,6 +34,8 @@ public:
     std::span<const std::string> arguments() const override { return arguments_; }
     Database& database() override { return database_ ? *database_ : database_.emplace(assembly_); }
     void serve(const std::function<Task<>(Console&)>& main) override { runConsole(assembly_, name_, main); }
+
+    bool hasFaults() const override { return snapshot_ && countFaults(*snapshot_) > 0; }
 
     std::vector<Listing> listings() override {
         if (snapshot_) return snapshot_->listings();

@@ -159,7 +159,7 @@ Task<> answerAndLog(Client& client, Services& services, const ServerSettings& se
     const Trace::Scope scope(client.trace());
     spdlog::info("{} {} {} {} in {:.1f} ms", settings.proxies.clientOf(request, client.stream().address()),
                  excerpt(request.method), excerpt(request.path), client.responder().response.status,
-                 (Clock::now() - started) / 1.0ms);
+                 std::chrono::duration<double, std::milli>(Clock::now() - started).count());
 }
 
 }  // namespace

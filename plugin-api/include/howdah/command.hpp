@@ -41,6 +41,8 @@ public:
     virtual Database& database() = 0;
     /// All that would be served, as `howdah check` lists it. Faults are logged.
     virtual std::vector<Listing> listings() = 0;
+    /// Whether listings() has met any.
+    virtual bool hasFaults() const = 0;
     /// Keeps a catalog current, and runs an event loop until `main` returns.
     virtual void serve(const std::function<Task<>(Console&)>& main) = 0;
 

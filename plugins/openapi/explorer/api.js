@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{type?: string, description?: string, enum?: string[], format?: string,
- *            properties?: Record<string, Schema>, required?: string[]}} Schema
+ *            properties?: Record<string, Schema>, required?: string[], anyOf?: Schema[]}} Schema
  * @typedef {{name: string, place: string, required: boolean, schema: Schema}} Field
  * @typedef {{verb: string, name: string, group: string, about: string, fields: Field[], bodyType?: string}} Item
  * @typedef {{method: string, url: string, headers: Record<string, string>, body?: string}} Call
@@ -45,7 +45,7 @@ export function stringify(value) {
 /** @type {(schema: Schema | undefined, place: string) => Field[]} */
 export function fieldsOf(schema, place) {
   return Object.entries(schema?.properties ?? {}).map(([name, own]) => (
-    { name, place, required: schema?.required?.includes(name) ?? false, schema: own }));
+    { name, place, required: schema?.required?.includes(name) ?? false, schema: own.anyOf?.[0] ?? own }));
 }
 
 /** @type {(verb: string, path: string, operation: Operation) => Item} */
@@ -53,7 +53,7 @@ function endpointOf(verb, path, operation) {
   const [bodyType, body] = Object.entries(operation.requestBody?.content ?? {})[0] ?? [];
   /** @type {Field[]} */
   const fields = operation.parameters.map((each) => (
-    { name: each.name, place: each.in, required: each.required, schema: { description: each.description, ...each.schema } }));
+    { name: each.name, place: each.in, required: each.required, schema: { description: each.description, ...(each.schema?.anyOf?.[0] ?? each.schema) } }));
   fields.push(...fieldsOf(body?.schema, "body"));
   if (body && !body.schema) fields.push({ name: "body", place: "raw", required: true, schema: { description: bodyType } });
   const about = operation.description ?? operation.summary ?? "";
@@ -64,7 +64,9 @@ function endpointOf(verb, path, operation) {
  * @type {(field: Field, text: string) => unknown} */
 export function valueOf(field, text) {
   try {
-    return field.schema.type === "string" ? text : parse(text);
+    const value = field.schema.type === "string" ? text : parse(text);
+    // Where it wants JSON, the server reads a string as JSON text.
+    return typeof value === "string" ? text : value;
   } catch {
     return text;
   }
@@ -103,6 +105,13 @@ export function callOf(item, given, more) {
   const url = location.origin + path + (query.size > 0 ? `?${query}` : "");
   return { method: item.verb, url, headers: item.bodyType ? { "Content-Type": item.bodyType } : {}, body };
 }
+
+/** @type {(blob: Blob) => Promise<string>} */
+const dataUrlOf = (blob) => new Promise((resolve) => {
+  const reader = new FileReader();
+  reader.onload = () => resolve(`${reader.result}`);
+  reader.readAsDataURL(blob);
+});
 
 export class Client {
   /** With no user, the secret is a token. Both stay in this page's memory.
@@ -152,8 +161,11 @@ export class Client {
    */
   async run(item, given, ask, more) {
     const response = await this.send(callOf(item, given, more));
-    const text = await response.text();
     const status = `${response.status} ${response.statusText}`;
+    if (response.headers.get("Content-Type")?.startsWith("image/")) {
+      return { failed: false, status, text: "", images: [await dataUrlOf(await response.blob())] };
+    }
+    const text = await response.text();
     let value;
     try {
       if (response.headers.get("Content-Type")?.includes("json")) value = parse(text);

@@ -37,13 +37,14 @@ export function snippet(text) {
 }
 
 /** @param {Field} field */
-export function inputFor({ name, required, schema }) {
+export function inputFor({ name, place, required, schema }) {
   const choices = schema.enum ?? (schema.type === "boolean" ? ["true", "false"] : undefined);
   const long = !schema.type || schema.type === "object" || name === "sql";
   const input = choices
     ? element("select", {}, ...["", ...choices].map((value) => element("option", { value }, value)))
     : long ? element("textarea") : element("input", { placeholder: schema.type === "array" ? "[1, 2]" : "" });
   input.spellcheck = false;
+  input.required = place === "path";
   const kind = `${schema.format ?? schema.type ?? "JSON"}, ${required ? "required" : "optional"}`;
   const row = element("label", { className: "field" },
     element("span", {}, name, element("small", {}, kind)), input, element("small", {}, schema.description ?? ""));
@@ -53,9 +54,12 @@ export function inputFor({ name, required, schema }) {
 /** @type {(value: unknown) => value is Record<string, unknown>} */
 const isRow = (value) => typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Digits);
 
-/** @param {Record<string, unknown>[]} rows */
-function table(rows) {
+/** @type {(rows: Record<string, unknown>[], text: string) => Node} */
+function table(rows, text) {
+  // JavaScript puts keys such as "2024" first, so the order comes from the text.
+  const place = (/** @type {string} */ column) => text.indexOf(`${JSON.stringify(column)}:`);
   const columns = [...new Set(rows.flatMap(Object.keys))];
+  if (columns.some((column) => /^\d+$/.test(column))) columns.sort((a, b) => place(a) - place(b));
   const alignment = (/** @type {string} */ column) => (rows.some((row) => row[column] instanceof Digits) ? "number" : "");
   const classes = columns.map(alignment);
   /** @type {(value: unknown, className: string) => Node} */
@@ -74,7 +78,7 @@ export function resultOf({ failed, status, text, value, images = [] }, milliseco
   if (rows.length > mostRows) facts.push(`showing the first ${mostRows}`);
   const raw = element("pre", {}, text.length > mostText ? `${text.slice(0, mostText)}…` : text);
   const body = rows.length > 0 && rows.every(isRow)
-    ? [table(rows.slice(0, mostRows)), element("details", {}, element("summary", {}, "As JSON"), raw)]
+    ? [table(rows.slice(0, mostRows), text), element("details", {}, element("summary", {}, "As JSON"), raw)]
     : [raw].filter(() => text);
   return [
     element("h3", {}, "Result"),
