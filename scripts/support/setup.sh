@@ -8,7 +8,8 @@ export PYTHONPATH="$root/scripts/support" PYTHONDONTWRITEBYTECODE=1
 
 build_packages=(g++ cmake make libboost1.81-dev libboost-filesystem1.81-dev libboost-url1.81-dev libpoco-dev libpq-dev
     libspdlog-dev libsimdjson-dev libpg-query-dev libprotobuf-c-dev libssl-dev libcrypt-dev postgresql-15
-    postgresql-server-dev-15 python3 libre2-dev libzstd-dev zlib1g-dev pkgconf)
+    postgresql-server-dev-15 python3 libre2-dev libzstd-dev zlib1g-dev pkgconf
+    libmimalloc-dev)
 
 install_packages() {
     local missing=() package as_root=()

@@ -9,7 +9,6 @@
 #include <Poco/Util/Application.h>
 #include <Poco/Util/OptionException.h>
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include <csignal>
 #include <iostream>
@@ -151,9 +150,6 @@ private:
 
 int main(int argc, char** argv) {
     std::signal(SIGPIPE, SIG_IGN);
-    // Left to itself, malloc hands each batch's memory back to the kernel, and faults it in again for the next.
-    mallopt(M_TRIM_THRESHOLD, 8 << 20);
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
     howdah::host::Target::clearFormatVariables();
     Poco::AutoPtr<howdah::host::Howdah> application(new howdah::host::Howdah);
     return application->start(argc, argv);
