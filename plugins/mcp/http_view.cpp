@@ -123,9 +123,13 @@ Task<bool> HttpView::serve(Exchange& exchange) const {
             peer.client = handshake->clientKey(session.caller(), shared_.key);
             peer.capabilities = handshake->capabilities;
         }
-        auto answering = request.method == "GET" ? openStream(peer)
-                         : batch                 ? answerBatch(*parsed.value, peer)
-                                                 : answer(message, peer, exchange.response().body);
+        // With no session there is nothing to cancel, and a coroutine is saved.
+        const bool plain = !handshake && !batch && message.kind == Message::Kind::request;
+        const Context context{message, session, peer, shared_, exchange.response().body};
+        auto answering = plain                     ? server_.answer(context)
+                         : request.method == "GET" ? openStream(peer)
+                         : batch                   ? answerBatch(*parsed.value, peer)
+                                                   : answer(message, peer, context.out);
         unanswered = co_await std::move(answering);
     }
     if (!unanswered && message.method == "initialize") {

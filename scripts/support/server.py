@@ -55,10 +55,10 @@ class Server:
         )
         try:
             self.url = self.wait_for_log(r"Listening on (\S+:\d+)")[1]
+            self.port = int(self.url.rsplit(":", 1)[1])
         except BaseException:
             self.__exit__()
             raise
-        self.port = int(self.url.rsplit(":", 1)[1])
 
     def __enter__(self) -> "Server":
         return self

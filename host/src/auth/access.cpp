@@ -28,7 +28,21 @@ Task<Failure> Identity::admit(const Routine& routine) {
     if (!failure && (!routine.access.roles.empty() || policy.needsRoles)) failure = co_await loadRoles();
     if (!failure) failure = authorize(routine);
     if (!failure) admitted_ = &routine;
+    if (failure) record(routine.place, Clock::now(), failure);
     co_return failure;
+}
+
+void Identity::record(std::string_view name, Clock::time_point started, const Failure& failure) const {
+    const CallRecord call{visit_.surface,
+                          name,
+                          caller(),
+                          visit_.address,
+                          visit_.trace.requestId(),
+                          visit_.trace.traceId,
+                          Clock::now() - started,
+                          failure ? failure->status : 200,
+                          failure ? failure->sqlState : std::string_view()};
+    for (const auto& observer : services_.observers) observer->ended(call);
 }
 
 Failure Identity::authorize(const Routine& routine) const {

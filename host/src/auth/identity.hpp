@@ -26,6 +26,8 @@ public:
     Error challenge() const { return unauthorized({.cause = "Sign in to make this call."}); }
     /// The one place where an access rule is applied.
     Task<Failure> admit(const Routine& routine);
+    /// Tells the observers how one of this caller's calls has ended. admit() does so for a refusal.
+    void record(std::string_view name, Clock::time_point started, const Failure& failure) const;
     /// Whether admit() has let the caller in to this routine last, so that it need not be awaited again.
     bool admitted(const Routine& routine) const { return admitted_ == &routine; }
     Task<Failure> keepCallable(std::vector<const Routine*>& routines);

@@ -68,17 +68,12 @@ private:
     std::unique_ptr<Chain> next_;
 };
 
-Task<Failure> CallSession::admit(const Routine& routine) {
-    Failure failure = co_await identity_.admit(routine);
-    if (failure) record(routine.place, Clock::now(), failure);
-    co_return failure;
-}
-
 Task<Outcome> CallSession::execute(Call& call) {
     const auto started = Clock::now();
     Outcome outcome;
     if (!identity_.admitted(call.routine)) outcome.failure = co_await identity_.admit(call.routine);
-    if (!outcome.failure && rested_) outcome.failure = checkStillServed(call.routine);
+    if (outcome.failure) co_return outcome;
+    if (rested_) outcome.failure = checkStillServed(call.routine);
     if (!outcome.failure) outcome.failure = bindArguments(call);
     derived_ = false;
     if (!outcome.failure) {
@@ -107,19 +102,6 @@ Failure CallSession::checkStillServed(const Routine& routine) const {
 
 Failure CallSession::check(Call& call) const {
     return bindArguments(call);
-}
-
-void CallSession::record(std::string_view name, Clock::time_point started, const Failure& failure) {
-    const CallRecord call{visit_.surface,
-                          name,
-                          caller(),
-                          visit_.address,
-                          visit_.trace.requestId(),
-                          visit_.trace.traceId,
-                          Clock::now() - started,
-                          failure ? failure->status : 200,
-                          failure ? failure->sqlState : std::string_view()};
-    for (const auto& observer : services_.observers) observer->ended(call);
 }
 
 Task<Outcome> CallSession::run(Call& call) {

@@ -17,14 +17,16 @@ public:
     const Caller& caller() const override { return identity_.caller(); }
     Error challenge() const override { return identity_.challenge(); }
     bool offersOAuth() const override { return !services_.gate.authority.settings.issuer.empty(); }
-    Task<Failure> admit(const Routine& routine) override;
+    Task<Failure> admit(const Routine& routine) override { return identity_.admit(routine); }
     Task<Failure> keepCallable(std::vector<const Routine*>& routines) override {
         return identity_.keepCallable(routines);
     }
     Task<Failure> loadRoles() override { return identity_.loadRoles(); }
     Task<Outcome> execute(Call& call) override;
     Task<Failure> query(Query& query) override;
-    void record(std::string_view name, Clock::time_point started, const Failure& failure) override;
+    void record(std::string_view name, Clock::time_point started, const Failure& failure) override {
+        identity_.record(name, started, failure);
+    }
     void rest() override;
     Failure check(Call& call) const override;
     std::shared_ptr<const Bearer> bearer() const { return identity_.bearer(); }
