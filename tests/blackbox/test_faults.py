@@ -1,4 +1,4 @@
-"""A wire to the database that delays, fragments, stalls and cuts. Each case ends with a good request and a full pool."""
+"""A wire to the database that delays, fragments, stalls and cuts. Each case ends with a good call and a full pool."""
 
 import collections
 import http.client
