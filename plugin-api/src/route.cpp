@@ -89,4 +89,14 @@ std::string_view mediaTypeOf(Content content) {
     }
 }
 
+std::string_view statedMediaTypeOf(const Routine& routine) {
+    const auto& headers = routine.endpoint.headers;
+    const auto stated = std::ranges::find(headers, "Content-Type", &Header::name);
+    return stated == headers.end() ? "" : trim(cut(stated->value, ';').first);
+}
+
+std::string_view summaryOf(const Routine& routine) {
+    return routine.prose.empty() ? routine.toolDescription() : routine.prose;
+}
+
 }  // namespace howdah

@@ -10,6 +10,16 @@ std::string Routine::audience() const {
     return fmt::format("{} {} {}", access.anonymous, grants, fmt::join(access.roles, ","));
 }
 
+std::string_view Routine::toolDescription() const {
+    for (const std::string_view keyword : {"mcp_description", "mcp"}) {
+        const auto last = std::find_if(annotations.rbegin(), annotations.rend(), [&](const Annotation& each) {
+            return each.name == keyword && !each.text.empty();
+        });
+        if (last != annotations.rend()) return last->text;
+    }
+    return {};
+}
+
 const Annotation* Routine::annotation(std::string_view keyword) const {
     const auto last = std::find_if(annotations.rbegin(), annotations.rend(),
                                    [&](const Annotation& each) { return each.name == keyword; });

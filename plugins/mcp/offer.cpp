@@ -1,5 +1,6 @@
 #include "offer.hpp"
 
+#include <howdah/route.hpp>
 #include <howdah/text.hpp>
 
 #include <fmt/format.h>
@@ -32,10 +33,8 @@ std::string statedMediaType(const Routine& routine) {
         throw Fault(fmt::format("\"{}\" is not a media type.", stated->text), "Write one such as image/png.",
                     stated->line);
     }
-    const auto& headers = routine.endpoint.headers;
-    const auto header = std::ranges::find(headers, "Content-Type", &Header::name);
-    const bool fixed = header != headers.end() && header->value.find('{') == std::string::npos;
-    return fixed ? lower(trim(cut(header->value, ';').first)) : "";
+    const auto type = statedMediaTypeOf(routine);
+    return type.find('{') == std::string_view::npos ? lower(type) : "";
 }
 
 bool fitsInForm(const Type& type) {

@@ -12,9 +12,6 @@
 namespace howdah::mcp {
 namespace {
 
-/// How often one request may start over because the catalog changed under it.
-constexpr int mostRestarts = 8;
-
 class StdioPeer final : public Peer {
 public:
     explicit StdioPeer(std::stop_token inputEnded) : inputEnded_(std::move(inputEnded)) {}

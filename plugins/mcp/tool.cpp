@@ -29,12 +29,7 @@ std::string toolName(const Routine& routine, Report& report) {
 }
 
 std::string descriptionOf(const Routine& routine, Report& report) {
-    for (const std::string_view keyword : {"mcp_description", "mcp"}) {
-        const auto last =
-            std::find_if(routine.annotations.rbegin(), routine.annotations.rend(),
-                         [&](const Annotation& each) { return each.name == keyword && !each.text.empty(); });
-        if (last != routine.annotations.rend()) return last->text;
-    }
+    if (const auto stated = routine.toolDescription(); !stated.empty()) return std::string(stated);
     if (!routine.prose.empty()) return routine.prose;
     report.warn(routine.place, "The tool has no description, so the routine's name stands in for one.",
                 "Say what it does after @mcp.");

@@ -120,9 +120,8 @@ void writeInputs(json::Writer& out, std::span<const Form> forms, std::span<const
 }
 
 std::string mediaTypeIn(const Routine& routine) {
-    const auto& headers = routine.endpoint.headers;
-    const auto stated = std::ranges::find(headers, "Content-Type", &Header::name);
-    const auto type = trim(cut(stated != headers.end() ? stated->value : mediaTypeOf(contentOf(routine)), ';').first);
+    const auto stated = statedMediaTypeOf(routine);
+    const auto type = stated.empty() ? cut(mediaTypeOf(contentOf(routine)), ';').first : stated;
     return type.find('{') != std::string_view::npos ? "*/*" : std::string(type);
 }
 
@@ -168,11 +167,7 @@ void writeResponses(json::Writer& out, std::span<const Form> forms) {
 }
 
 std::string descriptionOf(std::span<const Form> forms) {
-    const Routine& routine = *forms.front().routine;
-    std::string text = routine.prose;
-    for (const auto* keyword : {"mcp_description", "mcp"}) {
-        if (const Annotation* line = routine.annotation(keyword); line != nullptr && text.empty()) text = line->text;
-    }
+    std::string text(summaryOf(*forms.front().routine));
     for (const Form& other : forms.subspan(1))
         text += other.routine->prose.empty() ? "" : "\n\n" + other.routine->prose;
     if (forms.size() > 1) text += "\n\nIt has several overloads, which the names of the parameters tell apart.";

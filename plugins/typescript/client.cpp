@@ -113,8 +113,7 @@ std::string requestParameter(const Listing& route, std::string_view indent) {
 }
 
 std::string descriptionOf(const Listing& route) {
-    const Annotation* tool = route.routine->annotation("mcp");
-    const auto& about = route.routine->prose.empty() && tool != nullptr ? tool->text : route.routine->prose;
+    const auto about = summaryOf(*route.routine);
     return fmt::format("{} {}{}{}", route.kind, route.name, about.empty() ? "" : ": ", about);
 }
 

@@ -54,10 +54,6 @@ Poco::JSON::Array findingsAsJson(const Snapshot& snapshot, Severity severity) {
 
 }  // namespace
 
-std::size_t countFaults(const Snapshot& snapshot) {
-    return std::ranges::count(snapshot.report.findings, Severity::fault, &Report::Finding::severity);
-}
-
 void printCheck(std::ostream& out, const Snapshot& snapshot) {
     auto rows = rowsOf(snapshot);
     rows.insert(rows.begin(), {"KIND", "NAME", "WHO MAY CALL", "SOURCE"});
@@ -75,7 +71,7 @@ void printCheck(std::ostream& out, const Snapshot& snapshot) {
         if (finding.severity == Severity::note) continue;
         out << (finding.severity == Severity::fault ? "fault: " : "warning: ") << printable(describe(finding)) << '\n';
     }
-    out << fmt::format("Routines served: {}. Faults: {}.\n", snapshot.catalog.routines.size(), countFaults(snapshot));
+    out << fmt::format("Routines served: {}. Faults: {}.\n", snapshot.catalog.routines.size(), snapshot.faults());
 }
 
 void printCheckAsJson(std::ostream& out, const Snapshot& snapshot) {

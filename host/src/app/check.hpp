@@ -10,6 +10,4 @@ namespace howdah::host {
 void printCheck(std::ostream& out, const Snapshot& snapshot);
 void printCheckAsJson(std::ostream& out, const Snapshot& snapshot);
 
-std::size_t countFaults(const Snapshot& snapshot);
-
 }  // namespace howdah::host

@@ -1,7 +1,7 @@
 #include "app/console.hpp"
 
-#include "call/errors.hpp"
 #include "call/session.hpp"
+#include "errors/errors.hpp"
 
 #include <boost/asio/co_spawn.hpp>
 

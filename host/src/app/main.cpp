@@ -118,7 +118,7 @@ private:
     int check(const Assembly& assembly) const {
         const auto snapshot = assembly.loadOnce();
         (options_.contains("json") ? printCheckAsJson : printCheck)(std::cout, *snapshot);
-        return countFaults(*snapshot) > 0 ? exitFaults : EXIT_OK;
+        return snapshot->faults() > 0 ? exitFaults : EXIT_OK;
     }
 
     static int listPlugins(const Extensions& extensions) {

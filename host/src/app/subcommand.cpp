@@ -1,6 +1,5 @@
 #include "app/subcommand.hpp"
 
-#include "app/check.hpp"
 #include "app/console.hpp"
 
 #include <spdlog/spdlog.h>
@@ -35,7 +34,7 @@ public:
     Database& database() override { return database_ ? *database_ : database_.emplace(assembly_); }
     void serve(const std::function<Task<>(Console&)>& main) override { runConsole(assembly_, name_, main); }
 
-    bool hasFaults() const override { return snapshot_ && countFaults(*snapshot_) > 0; }
+    bool hasFaults() const override { return snapshot_ && snapshot_->faults() > 0; }
 
     std::vector<Listing> listings() override {
         if (snapshot_) return snapshot_->listings();

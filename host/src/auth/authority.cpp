@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <howdah/crypto.hpp>
-#include "call/errors.hpp"
+#include "errors/errors.hpp"
 #include "io/spawn.hpp"
 
 namespace howdah::host {

@@ -1,6 +1,6 @@
 #include "auth/database_login.hpp"
 
-#include "call/errors.hpp"
+#include "errors/errors.hpp"
 
 #include <howdah/text.hpp>
 

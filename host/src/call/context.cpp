@@ -1,7 +1,7 @@
 #include "call/context.hpp"
 
 #include "auth/credentials.hpp"
-#include "call/plan.hpp"
+#include "plan/plan.hpp"
 #include "values/to_literal.hpp"
 
 #include <howdah/json.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "call/visit.hpp"
+#include "caller/visit.hpp"
 
 #include <howdah/call.hpp>
 

@@ -2,8 +2,8 @@
 #include "call/session.hpp"
 
 #include <howdah/text.hpp>
-#include "call/errors.hpp"
 #include "catalog/finishing.hpp"
+#include "errors/errors.hpp"
 
 namespace howdah::host {
 namespace {

@@ -1,6 +1,6 @@
 #include "call/result_writer.hpp"
 
-#include "call/errors.hpp"
+#include "errors/errors.hpp"
 #include "values/literal_reader.hpp"
 
 #include <howdah/json.hpp>

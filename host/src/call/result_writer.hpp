@@ -1,7 +1,7 @@
 #pragma once
 
-#include "call/plan.hpp"
 #include "db/job.hpp"
+#include "plan/plan.hpp"
 
 #include <howdah/call.hpp>
 

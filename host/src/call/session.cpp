@@ -3,7 +3,7 @@
 #include "auth/passwords.hpp"
 #include "call/binder.hpp"
 #include "call/context.hpp"
-#include "call/errors.hpp"
+#include "errors/errors.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "auth/identity.hpp"
 #include "call/result_writer.hpp"
+#include "caller/identity.hpp"
 
 #include <howdah/call.hpp>
 

@@ -3,7 +3,7 @@
 
 #include "auth/passwords.hpp"
 #include "auth/verdict.hpp"
-#include "call/errors.hpp"
+#include "errors/errors.hpp"
 
 namespace howdah::host {
 namespace {

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "call/plan.hpp"
 #include "catalog/inspector.hpp"
+#include "plan/plan.hpp"
 
 #include <howdah/surface.hpp>
 #include <howdah/text.hpp>
 
+#include <algorithm>
 #include <deque>
 #include <memory>
 #include <set>
@@ -28,6 +29,10 @@ struct Snapshot {
         std::vector<Listing> all;
         for (const auto& view : views) std::ranges::move(view->listings(), std::back_inserter(all));
         return all;
+    }
+
+    std::size_t faults() const {
+        return std::ranges::count(report.findings, Report::Severity::fault, &Report::Finding::severity);
     }
 
     std::string databaseName;

@@ -122,8 +122,7 @@ void Watcher::look(bool regardless) {
     loadedVersion_ = std::move(version);
     ++readings().reloads;
     readings().routines = static_cast<std::int64_t>(count);
-    readings().faults =
-        std::ranges::count(snapshot->report.findings, Report::Severity::fault, &Report::Finding::severity);
+    readings().faults = static_cast<std::int64_t>(snapshot->faults());
     if (!earlier) logListings(*snapshot);
     if (changed || count != earlier->catalog.routines.size()) {
         spdlog::info("Serving {} routines, loaded in {} ms.", count, (Clock::now() - started) / 1ms);

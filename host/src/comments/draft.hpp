@@ -1,7 +1,7 @@
 #pragma once
 
-#include "call/policy.hpp"
-#include "call/signature.hpp"
+#include "plan/policy.hpp"
+#include "plan/signature.hpp"
 
 #include <howdah/source.hpp>
 

@@ -1,6 +1,6 @@
 #include "http/client.hpp"
 
-#include "call/errors.hpp"
+#include "errors/errors.hpp"
 
 namespace howdah::host {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "http/responder.hpp"
-#include "http/site_policy.hpp"
+#include "net/site_policy.hpp"
 
 namespace howdah::host {
 

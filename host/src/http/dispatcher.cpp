@@ -1,8 +1,8 @@
 #include "http/dispatcher.hpp"
 
-#include "auth/challenge.hpp"
-#include "call/errors.hpp"
 #include "call/session.hpp"
+#include "caller/challenge.hpp"
+#include "errors/errors.hpp"
 #include "http/cors.hpp"
 
 #include <fmt/format.h>
@@ -10,9 +10,6 @@
 
 namespace howdah::host {
 namespace {
-
-/// How often one request may start over because the catalog changed under it.
-constexpr int mostRestarts = 8;
 
 /// A client's response, as an Outlet or as that part of an Exchange.
 template <typename Interface>

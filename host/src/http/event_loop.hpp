@@ -1,6 +1,6 @@
 #pragma once
 
-#include "call/services.hpp"
+#include "caller/services.hpp"
 #include "http/client.hpp"
 #include "http/server_settings.hpp"
 

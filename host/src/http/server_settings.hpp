@@ -1,10 +1,10 @@
 #pragma once
 
 #include "http/limits.hpp"
-#include "http/listen_address.hpp"
-#include "http/proxies.hpp"
-#include "http/site_policy.hpp"
 #include "http/tls.hpp"
+#include "net/listen_address.hpp"
+#include "net/proxies.hpp"
+#include "net/site_policy.hpp"
 
 #include <string>
 

@@ -2,8 +2,8 @@
 
 #include "bus/switchboard.hpp"
 #include "comments/vocabulary.hpp"
-#include "http/listen_address.hpp"
 #include "io/measures.hpp"
+#include "net/listen_address.hpp"
 
 #include <howdah/command.hpp>
 #include <howdah/interceptor.hpp>

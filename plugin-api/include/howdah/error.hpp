@@ -30,6 +30,9 @@ struct Error {
     bool outdated = false;
 };
 
+/// How often one request may start over after an outdated error.
+inline constexpr int mostRestarts = 8;
+
 /// Nothing on success.
 using Failure = std::optional<Error>;
 

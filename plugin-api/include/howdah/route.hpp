@@ -28,5 +28,9 @@ bool takesByName(const Routine& routine, std::span<const Segment> segments, std:
 
 /// The media type of such a result, unless the comment states another.
 std::string_view mediaTypeOf(Content content);
+/// That of the comment's Content-Type, without its parameters. It may hold a placeholder. Empty if there is none.
+std::string_view statedMediaTypeOf(const Routine& routine);
+/// For people who call the route: the comment's prose, or else what it tells an agent.
+std::string_view summaryOf(const Routine& routine);
 
 }  // namespace howdah

@@ -165,6 +165,8 @@ struct Routine {
     bool readOnly() const { return transaction == Transaction::readOnly; }
     /// Differs whenever its access rule or its grants do.
     std::string audience() const;
+    /// What `@mcp_description` says, or else `@mcp`. Empty if neither says anything.
+    std::string_view toolDescription() const;
     /// The last annotation of that name, or null.
     const Annotation* annotation(std::string_view keyword) const;
     /// The index of the parameter with that SQL name, API name or `$n` position, in any case.

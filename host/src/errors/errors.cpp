@@ -1,4 +1,4 @@
-#include "call/errors.hpp"
+#include "errors/errors.hpp"
 
 #include <howdah/text.hpp>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "call/policy.hpp"
-#include "call/signature.hpp"
 #include "db/reputation.hpp"
 #include "db/statement.hpp"
+#include "plan/policy.hpp"
+#include "plan/signature.hpp"
 #include "values/row_format.hpp"
 
 #include <howdah/interceptor.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "call/policy.hpp"
 #include "db/job.hpp"
+#include "plan/policy.hpp"
 
 #include <howdah/error.hpp>
 

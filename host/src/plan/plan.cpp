@@ -1,6 +1,6 @@
-#include "call/plan.hpp"
+#include "plan/plan.hpp"
 
-#include "call/layout_guard.hpp"
+#include "plan/layout_guard.hpp"
 #include "values/to_literal.hpp"
 
 #include <fmt/format.h>

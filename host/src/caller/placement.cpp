@@ -1,9 +1,9 @@
 // Which connection an established caller's job runs on.
-#include "auth/identity.hpp"
+#include "caller/identity.hpp"
 
 #include "auth/database_login.hpp"
-#include "call/errors.hpp"
 #include "db/exclusive.hpp"
+#include "errors/errors.hpp"
 
 namespace howdah::host {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "auth/auth_settings.hpp"
-#include "call/visit.hpp"
+#include "caller/visit.hpp"
 
 #include <howdah/error.hpp>
 

@@ -1,4 +1,4 @@
-#include "call/layout_guard.hpp"
+#include "plan/layout_guard.hpp"
 
 #include <howdah/crypto.hpp>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "auth/credentials.hpp"
-#include "call/services.hpp"
-#include "call/visit.hpp"
+#include "caller/services.hpp"
+#include "caller/visit.hpp"
 #include "db/rows.hpp"
 
 #include <howdah/caller.hpp>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "http/site_policy.hpp"
 #include "io/clock.hpp"
 #include "io/trace.hpp"
+#include "net/site_policy.hpp"
 
 #include <howdah/http.hpp>
 

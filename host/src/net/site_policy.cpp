@@ -1,4 +1,4 @@
-#include "http/site_policy.hpp"
+#include "net/site_policy.hpp"
 
 #include <howdah/text.hpp>
 

@@ -1,8 +1,8 @@
 // What an established caller may do.
-#include "auth/identity.hpp"
+#include "caller/identity.hpp"
 
-#include "auth/challenge.hpp"
-#include "call/errors.hpp"
+#include "caller/challenge.hpp"
+#include "errors/errors.hpp"
 
 #include <fmt/format.h>
 

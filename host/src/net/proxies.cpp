@@ -1,4 +1,4 @@
-#include "http/proxies.hpp"
+#include "net/proxies.hpp"
 
 #include <howdah/text.hpp>
 

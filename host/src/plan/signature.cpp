@@ -1,4 +1,4 @@
-#include "call/signature.hpp"
+#include "plan/signature.hpp"
 
 #include <howdah/text.hpp>
 

@@ -1,4 +1,4 @@
-#include "auth/challenge.hpp"
+#include "caller/challenge.hpp"
 
 #include <howdah/text.hpp>
 

@@ -1,10 +1,10 @@
 // Establishing who the caller is. What they may do is in access.cpp, and where their calls run in placement.cpp.
-#include "auth/identity.hpp"
+#include "caller/identity.hpp"
 
-#include "auth/challenge.hpp"
 #include "auth/passwords.hpp"
 #include "auth/verdict.hpp"
-#include "call/errors.hpp"
+#include "caller/challenge.hpp"
+#include "errors/errors.hpp"
 
 namespace howdah::host {
 namespace {

@@ -1,6 +1,6 @@
-#include "http/listen_address.hpp"
+#include "net/listen_address.hpp"
 
-#include "http/proxies.hpp"
+#include "net/proxies.hpp"
 
 #include <howdah/text.hpp>
 

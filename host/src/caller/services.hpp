@@ -1,6 +1,6 @@
 #pragma once
 
-#include "call/backend.hpp"
+#include "caller/backend.hpp"
 #include "db/executor.hpp"
 #include "db/rota.hpp"
 
