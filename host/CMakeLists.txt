@@ -15,7 +15,7 @@ set_property(SOURCE src/plugins/loading.cpp PROPERTY COMPILE_DEFINITIONS HOWDAH_
 add_executable(howdah src/app/main.cpp)
 target_link_libraries(howdah PRIVATE howdah-host)
 # It replaces malloc, which saves a sixth of a tool call's CPU. A sanitizer brings its own.
-if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(NOT HOWDAH_SANITIZE)
     find_library(mimalloc mimalloc REQUIRED)
     target_link_libraries(howdah PRIVATE -Wl,--no-as-needed ${mimalloc} -Wl,--as-needed)
 endif()

@@ -23,6 +23,13 @@ target_include_directories(howdah-api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_S
 target_compile_definitions(howdah-api PUBLIC HOWDAH_VERSION="${PROJECT_VERSION}")
 # GCC 12 takes the recycled frames of Asio's coroutines for a mismatch.
 target_compile_options(howdah-api PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
+# Whatever links the API is sanitized with it. The supervisor, which PostgreSQL loads, is not.
+if(HOWDAH_SANITIZE)
+    target_compile_options(howdah-api PUBLIC -fsanitize=${HOWDAH_SANITIZE} -fno-sanitize-recover=all -g1)
+    # Clang 14 cannot compile a coroutine with this check.
+    target_compile_options(howdah-api PUBLIC $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+    target_link_options(howdah-api PUBLIC -fsanitize=${HOWDAH_SANITIZE})
+endif()
 target_link_libraries(howdah-api
     PUBLIC Boost::headers fmt::fmt Threads::Threads
     PRIVATE Boost::url OpenSSL::SSL Poco::NetSSL simdjson::simdjson)

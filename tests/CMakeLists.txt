@@ -23,3 +23,9 @@ add_test_plugin(other-boost mismatched.cpp API=howdah::apiVersion BOOST=107400)
 # The black-box tests build the example against an installed SDK. This is for the compiler's warnings and clang-tidy.
 add_library(example-plugin OBJECT ../examples/plugin/date_test.cpp ../examples/plugin/plugin.cpp)
 target_link_libraries(example-plugin PRIVATE Howdah::api)
+
+# scripts/fuzz links these with Clang. This, too, is for clang-tidy.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(fuzz-targets OBJECT EXCLUDE_FROM_ALL ${fuzzers})
+target_include_directories(fuzz-targets PRIVATE ${PROJECT_SOURCE_DIR}/plugins)
+target_link_libraries(fuzz-targets PRIVATE howdah-host)

@@ -96,7 +96,7 @@ std::string_view statedMediaTypeOf(const Routine& routine) {
 }
 
 std::string_view summaryOf(const Routine& routine) {
-    return routine.prose.empty() ? routine.toolDescription() : routine.prose;
+    return routine.prose.empty() ? routine.toolDescription() : std::string_view(routine.prose);
 }
 
 }  // namespace howdah

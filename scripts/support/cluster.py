@@ -1,7 +1,9 @@
 """A throwaway PostgreSQL on loopback."""
 
+import contextlib
 import os
 import pwd
+import random
 import shutil
 import socket
 import subprocess
@@ -13,9 +15,11 @@ BIN = Path(os.environ.get("HOWDAH_PG_BIN", "/usr/lib/postgresql/15/bin"))
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+    """Below the range that outgoing connections take theirs from, so that it stays free until it is used."""
+    while True:
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind(("127.0.0.1", random.SystemRandom().randrange(10000, 32768)))
+            return int(probe.getsockname()[1])
 
 
 def clean_environment() -> dict[str, str]:

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 import urllib.request
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -41,13 +41,21 @@ def memory_mib(pid: int, field: str = "VmHWM") -> float:
     return int(line.split()[1]) / 1024
 
 
+def cpu_seconds(pid: int) -> float:
+    return time.clock_gettime(~pid << 3 | 2)  # What clock_getcpuclockid() gives.
+
+
 class Server:
     def __init__(
-        self, settings: Mapping[str, object], config: Path | None = None, environment: Mapping[str, str] | None = None
+        self,
+        settings: Mapping[str, object],
+        config: Path | None = None,
+        environment: Mapping[str, str] | None = None,
+        launcher: Sequence[str] = (),
     ) -> None:
         self._log = tempfile.NamedTemporaryFile(prefix="howdah-log-")
         self.process = subprocess.Popen(
-            command("serve", {"server.listen": "127.0.0.1:0", **settings}, config),
+            [*launcher, *command("serve", {"server.listen": "127.0.0.1:0", **settings}, config)],
             env=clean_environment() | dict(environment or {}),
             stderr=self._log,
             stdin=subprocess.DEVNULL,

@@ -2,6 +2,8 @@
 # What the scripts share: installing Debian's packages, and building.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build_folder=${HOWDAH_BUILD:-$root/build}
+build_target=all
 # Debian's own, which sees the python3-* packages.
 export python=/usr/bin/python3
 export PYTHONPATH="$root/scripts/support" PYTHONDONTWRITEBYTECODE=1
@@ -25,9 +27,9 @@ install_packages() {
 
 # Arguments go to cmake.
 build() {
-    echo "Building in $root/build" >&2
-    cmake -S "$root" -B "$root/build" --log-level=WARNING "$@" >/dev/null
-    cmake --build "$root/build" --parallel "$(nproc)" >/dev/null
+    echo "Building in $build_folder" >&2
+    cmake -S "$root" -B "$build_folder" --log-level=WARNING "$@" >/dev/null
+    cmake --build "$build_folder" --target "$build_target" --parallel "$(nproc)" >/dev/null
 }
 
 # Those that the folder's lock file lists.
@@ -39,11 +41,29 @@ install_npm_packages() {
     fi
 }
 
-test_packages=(libgtest-dev libgmock-dev python3-pytest python3-psycopg2 python3-jsonschema python3-cryptography curl
-    python3-zstandard pgbouncer nginx-light prometheus chromium fonts-dejavu-core dpkg-dev file)
+# Takes a folder and a package, for what Debian 12 does not have.
+install_from_conda() {
+    command -v micromamba >/dev/null || {
+        echo "This needs $2, which is installed with micromamba. Put that on the PATH." >&2
+        exit 69
+    }
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge "$2" >&2
+}
 
+test_packages=(libgtest-dev libgmock-dev python3-pytest python3-pytest-xdist python3-psycopg2 python3-jsonschema
+    python3-cryptography curl python3-zstandard pgbouncer nginx-light prometheus chromium fonts-dejavu-core dpkg-dev file)
+
+# Arguments go to cmake.
 build_for_tests() {
     install_packages "${test_packages[@]}"
     install_npm_packages tests/clients
-    build -DHOWDAH_TESTS=ON -DHOWDAH_WERROR=ON
+    build -DHOWDAH_TESTS=ON -DHOWDAH_WERROR=ON "$@"
+}
+
+# Arguments go to pytest.
+run_tests() {
+    npm --prefix "$root/tests/clients" run --silent build
+    "$build_folder/tests/unit-tests" --gtest_brief=1 || return
+    # The tests mostly wait, so two at a time take half as long.
+    (cd "$root" && "$python" -m pytest --numprocesses 2 --dist loadfile "$@")
 }

@@ -1,6 +1,7 @@
 import contextlib
 import itertools
 import json
+import os
 
 import pytest
 
@@ -9,6 +10,17 @@ from harness import Database, Howdah, run_command
 from identities import make_login
 
 NUMBERS = itertools.count()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="run the ledger and the soak at their full length")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """With --long, prints the figures that tests have recorded."""
+    for report in terminalreporter.getreports("passed") if terminalreporter.config.option.long else []:
+        for name, value in report.user_properties:
+            terminalreporter.write_line(f"{name}: {value}")
 
 
 @pytest.fixture(scope="session")
@@ -37,6 +49,8 @@ def new_database(cluster):
 def serving(db, settings=None, ready=True, **options):
     """Anonymous callers are let in, unless the settings say otherwise. A setting that is None is left out."""
     settings = {"database.url": db and db.url, "auth.default": "anonymous"} | (settings or {})
+    if "database.pool_size" not in settings:
+        settings.setdefault("server.threads", os.environ.get("HOWDAH_THREADS"))
     with Howdah({key: value for key, value in settings.items() if value is not None}, **options) as server:
         yield server.wait_until_ready() if ready else server
     assert server.process.returncode == 0, server.log()

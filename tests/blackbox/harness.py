@@ -59,8 +59,11 @@ class Database:
         self.cluster = cluster
         self.name = name
         self.url = cluster.create_database(name, name, "pool-password")
+        self.reconnect()
+
+    def reconnect(self):
         self._owner = self.connect(self.url)
-        self._admin = self.connect(cluster.admin_url(name))
+        self._admin = self.connect(self.cluster.admin_url(self.name))
 
     @staticmethod
     def connect(url):

@@ -6,10 +6,10 @@ import json
 import pytest
 
 import streams
+from bounds import assert_peak_below
 from clients import run_client
 from harness import BUILT_INS, LEGACY, MODERN, SECRET
 from identities import basic, bearer
-from server import memory_mib
 
 
 class Agent:
@@ -176,7 +176,7 @@ def test_a_large_result_is_stopped_in_bounded_memory_and_a_write_rolled_back(db,
         error = alice.error(sql)
         assert "10 MiB" in error and "LIMIT" in error and "committed" not in error and len(error) < 200
     assert alice.run("select count(*) from notes") == {"items": [{"count": 0}]}
-    assert memory_mib(alice.server.process.pid) < 128
+    assert_peak_below(alice.server, 128)
     assert len(alice.run("select repeat('z', 10400000) as z")["items"][0]["z"]) == 10400000
 
 

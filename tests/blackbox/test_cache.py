@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from bounds import assert_peak_below
 from harness import SECRET
 from identities import basic, bearer, make_login
-from server import eventually, memory_mib
+from server import eventually
 
 CACHED = "HTTP GET\n@mcp A tool.\n@cached"
 
@@ -123,4 +124,4 @@ def test_memory_is_bounded_and_a_large_result_still_streams(db, serve):
     server = serve({"cache.max_size": "4MiB"})
     assert {len(server.get(f"/api/big?n={n}&rows=500").body) for n in range(300)} == {501501}
     assert [len(server.get("/api/big?n=0&rows=60000").body) for _ in range(2)] == [60180001] * 2
-    assert memory_mib(server.process.pid) < 50
+    assert_peak_below(server, 50)

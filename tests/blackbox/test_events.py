@@ -4,9 +4,9 @@ import contextlib
 
 import pytest
 
+from bounds import assert_peak_below
 from harness import SECRET
 from identities import basic, bearer, make_login
-from server import memory_mib
 from streams import Events
 
 SAY = "begin raise info '%', words using hint = scope; raise notice 'another level'; end"
@@ -121,7 +121,7 @@ def test_a_slow_listener_is_dropped(db, serve, listen):
     for _ in range(200):
         assert server.post("/api/flood").status == 204
         assert {len(quick.next()) for _ in range(50)} == {10000}
-    assert memory_mib(server.process.pid) < 48
+    assert_peak_below(server, 48)
     with pytest.raises(ConnectionResetError):
         while slow.next():
             pass

@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-from server import eventually, memory_mib
+from bounds import assert_peak_below
+from server import eventually
 
 PLPGSQL = "language plpgsql"
 NAP = "select n from pg_sleep(seconds)"
@@ -106,7 +107,7 @@ def test_a_quick_routine_that_turns_large_is_streamed(db, serve):
     prove_quick(server, "/api/wide?n=1")
     sizes = [1, 100000, 1, 1, 1, 3000, 1, 1]
     assert in_parallel(lambda n: len(server.get(f"/api/wide?n={n}").json), sizes) == sizes
-    assert memory_mib(server.process.pid) < 64
+    assert_peak_below(server, 64)
 
 
 def test_300_mb_reach_a_slow_reader_in_bounded_memory(db, serve):
@@ -119,7 +120,7 @@ def test_300_mb_reach_a_slow_reader_in_bounded_memory(db, serve):
         size += len(piece)
         time.sleep(0.003)
     assert size == 300_000_001
-    assert memory_mib(server.process.pid) < 64
+    assert_peak_below(server, 64)
 
 
 def test_a_stalled_reader_is_dropped_and_frees_its_connection(db, serve):

@@ -1,13 +1,15 @@
 """A wire to the database that delays, fragments, stalls and cuts. Each case ends with a good call and a full pool."""
 
-import collections
 import http.client
-import json
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import ledger
+from bounds import within
+from ledger import entries
 from server import eventually
 from wire import Wire
 
@@ -22,10 +24,7 @@ def wire(db):
 
 @pytest.fixture
 def server(db, wire, serve):
-    db.run("create table ledger (id int)")
-    limit = "HTTP\n@timeout 1s"
-    db.define("echo(word text)", "text", "select word", limit)
-    db.define("enter(id int)", "int", "insert into ledger values (id) returning id", limit, "language sql")
+    ledger.define(db)
     db.define("many()", "setof text", "select repeat('x', 100) from generate_series(1, 50000) union all select 'last'")
     db.define("nap()", "void", "select pg_sleep(0.3)", traits="language sql")
     running = serve(
@@ -41,10 +40,6 @@ def server(db, wire, serve):
         # One is kept in reserve for reads.
         db.wait_for_sleepers(POOL - 1)
     assert {each.result().status for each in naps} == {204}
-
-
-def entries(db):
-    return collections.Counter(db.run("select coalesce(array_agg(id), '{}') from ledger"))
 
 
 @pytest.mark.parametrize("warm", [0, 5], ids=["preparing", "pipelined"])
@@ -88,29 +83,89 @@ def test_a_result_that_is_cut_short_does_not_look_complete(server, wire):
         server.get("/api/many")
 
 
-def test_under_random_faults_no_write_is_lost_or_doubled_and_no_reply_goes_astray(db, server, wire):
+def warm_up(server):
+    for number in range(5):
+        assert server.get("/api/echo?word=warm").status == server.post("/api/enter", {"id": -number}).status == 200
+
+
+@pytest.mark.parametrize("action", [Wire.DELAY, Wire.FRAGMENT])
+def test_a_wire_that_is_only_slow_changes_no_answer(db, server, wire, action):
+    wire.mischief = lambda upstream, data: action if len(data) < 4096 else None
+    warm_up(server)
+    assert len(server.get("/api/many").json) == 50001 and len(entries(db)) == 5
+
+
+@pytest.mark.parametrize("action", [Wire.CUT, Wire.CUT_AFTER, Wire.STALL], ids=["cut", "cut after", "stalled"])
+@pytest.mark.parametrize(
+    "upstream, marker",
+    [
+        (True, b"SCRAM"),
+        (False, b"server_version"),
+        (True, b"enter"),
+        (False, b"4242"),
+        (True, b"commit"),
+        (False, b"COMMIT"),
+    ],
+    ids=["signing in", "starting", "preparing", "result", "asking to commit", "committed"],
+)
+def test_a_write_is_reported_truly_wherever_the_wire_fails(db, server, wire, upstream, marker, action):
+    wire.once(action, upstream, marker)
+    reply = server.post("/api/enter", {"id": 4242})
+    assert wire.acted and entries(db)[4242] in ledger.outcome(reply.status, reply.text)
+
+
+def test_a_stall_in_the_middle_of_a_result_ends_at_the_timeout(db, server, wire):
+    db.comment("many", "HTTP\n@timeout 1s\n@path /many")
+    eventually(lambda: server.get("/many").status == 200, "the new comment")
+    wire.once(Wire.STALL, False, b"last")
+    with pytest.raises((http.client.IncompleteRead, ConnectionResetError)):
+        server.get("/many")
+
+
+def test_a_stalled_pipeline_is_sent_again_elsewhere(server, wire):
+    warm_up(server)
+    wire.once(Wire.STALL, True, b"marker")
+    words = [f"marker{number}" for number in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        replies = list(pool.map(lambda word: server.get("/api/echo?word=" + word), words))
+    # A call that was alone on its connection cannot be told from a slow one, and waits for its timeout.
+    assert wire.acted and sum(reply.text != word for reply, word in zip(replies, words)) <= 1
+    assert {reply.status for reply in replies} <= {200, 504}
+
+
+@pytest.mark.parametrize("call", ["GET /api/echo?word=7", "POST /api/enter"])
+def test_an_idle_connection_that_was_dropped_in_silence_fails_no_call(server, wire, call):
+    warm_up(server)
+    time.sleep(1.1)
+    wire.silence()
+    assert server.request(*call.split(), {"id": 7} if "POST" in call else None).text == "7"
+
+
+def test_reloads_go_on_after_the_wire_has_fallen_silent(db, server, wire):
+    wire.silence()
+    db.define("later()", "int", "select 1")
+    eventually(lambda: server.get("/api/later").text == "1", "the new routine", 10)
+
+
+def test_a_database_that_has_fallen_silent_gives_503_within_3_s(server, wire):
+    warm_up(server)
+    time.sleep(1.1)
+    wire.mischief = lambda *_: Wire.STALL
+    with within(3):
+        reply = server.get("/api/many")
+    assert (reply.status, reply.headers["Retry-After"], server.get("/ready").status) == (503, "1", 503)
+
+
+def test_under_random_faults_no_write_is_lost_or_doubled_and_no_reply_goes_astray(
+    db, server, wire, pytestconfig, record_property
+):
     dice = random.Random(1)
     actions, weights = [None, Wire.CUT, Wire.CUT_AFTER, Wire.FRAGMENT, Wire.DELAY, Wire.STALL], [2000, 6, 6, 20, 4, 0.3]
     wire.mischief = lambda *_: dice.choices(actions, weights)[0]
-    callers, calls = 16, 16000
-
-    def work(first):
-        connection, outcomes = server.connection(), {}
-        for number in range(first, calls, callers):
-            if number // callers % 2:
-                connection.request("GET", f"/api/echo?word={number}")
-            else:
-                connection.request("POST", "/api/enter", json.dumps({"id": number}))
-            response = connection.getresponse()
-            text = response.read().decode()
-            assert text == str(number) if response.status == 200 else response.status in (503, 504)
-            if not number // callers % 2:
-                done = response.status == 200 or "Its changes were committed" in text
-                outcomes[number] = {1} if done else {0, 1} if "unknown whether" in text else {0}
-        return outcomes
-
-    with ThreadPoolExecutor(callers) as pool:
-        allowed = {number: counts for outcomes in pool.map(work, range(callers)) for number, counts in outcomes.items()}
-    written = entries(db)
-    assert [number for number, counts in allowed.items() if written[number] not in counts] == []
-    assert {1} in allowed.values() and {0, 1} in allowed.values()
+    calls = 100_000 if pytestconfig.option.long else 10_000
+    outcomes = ledger.audit(db, ledger.make_calls(server, lambda number: number < calls))
+    assert outcomes[ledger.DONE] > calls / 4 and outcomes[ledger.UNKNOWN] > 0
+    record_property(
+        f"Of {calls} calls, writes done, unknown and refused",
+        [outcomes[each] for each in (ledger.DONE, ledger.UNKNOWN, ledger.NOT_DONE)],
+    )

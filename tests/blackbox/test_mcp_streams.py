@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from bounds import assert_peak_below
 from harness import LEGACY, META, MODERN, SECRET, rpc_request
 from identities import basic, bearer, make_login
-from server import memory_mib
 from streams import Agent
 
 ERAS = pytest.mark.parametrize("era", [LEGACY, MODERN])
@@ -78,7 +78,8 @@ def test_five_thousand_idle_streams_cost_no_threads_and_little_memory(db, serve)
         everyone_hears(b"acknowledged")
         db.define("tool()", "int", "select 1")
         everyone_hears(b"list_changed")
-        assert len(list(threads.iterdir())) <= before and memory_mib(server.process.pid) < 100
+        assert len(list(threads.iterdir())) <= before
+        assert_peak_below(server, 100)
 
 
 @ERAS

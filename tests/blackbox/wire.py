@@ -17,6 +17,7 @@ class Wire:
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever)
         self._writers = set()
+        self._silent = set()
 
     def __enter__(self):
         self._listener = self._loop.run_until_complete(asyncio.start_server(self._serve, "127.0.0.1", 0))
@@ -43,6 +44,10 @@ class Wire:
         self.acted = False
         self.mischief = mischief
 
+    def silence(self):
+        """The connections that are open pass nothing on any more, as when a firewall has forgotten them."""
+        self._silent |= self._writers
+
     async def _close(self):
         self._listener.close()
         for writer in list(self._writers):
@@ -63,7 +68,7 @@ class Wire:
         with contextlib.suppress(OSError):
             while data := await reader.read(65536):
                 action = self.mischief(upstream, data)
-                stalled = stalled or action == self.STALL
+                stalled = stalled or action == self.STALL or writer in self._silent
                 if action == self.CUT:
                     break
                 if action == self.CUT_AFTER:

@@ -11,7 +11,7 @@ Assembly::Assembly(IniSettings& settings)
     : databases(settings, supervisorConnection()),
       auth(settings),
       catalog(settings, databases),
-      server(settings),
+      server(settings, databases.all().size(), auth.mostLogins),
       extensions(settings) {
     loadPlugins(settings, extensions);
     settings.refuseUnread();

@@ -15,6 +15,7 @@ namespace asio = boost::asio;
 
 constexpr std::string_view ownChannel = "howdah";
 constexpr Clock::duration retryInterval = 500ms;
+constexpr Clock::duration pingInterval = 1s;
 constexpr std::size_t largestOutbox = std::size_t{16} << 20U;
 
 }  // namespace
@@ -87,7 +88,9 @@ void Link::listen(const std::stop_token& stop) {
         std::unique_lock lock(mutex_);
         const bool idle = outbox_.empty();
         lock.unlock();
-        if (idle) sleeper_.run_one();
+        // Notifications must not be taken to be arriving over a network that has fallen silent.
+        if (idle && sleeper_.run_one_for(pingInterval) == 0 && !stop.stop_requested() && !database_->answers())
+            throw DatabaseError("the database has stopped answering");
     }
 }
 

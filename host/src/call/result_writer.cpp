@@ -31,8 +31,7 @@ ResultWriter::ResultWriter(Call& call)
 
 bool ResultWriter::take(std::size_t step, PGresult* result, bool last) {
     const Step& described = call_.routine.steps[step];
-    const auto status = PQresultStatus(result);
-    if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT || status == PGRES_COPY_BOTH) {
+    if (isCopy(result)) {
         refusal_ = Refusal::copy;
         return false;
     }

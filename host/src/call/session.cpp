@@ -149,6 +149,7 @@ void CallSession::follow(const Conduct& conduct, Job& job) const {
     job.giveUp = &visit_.giveUp;
     job.heedsHangUp = conduct.cancelOnDisconnect;
     job.stop = conduct.stop;
+    if (visit_.dropClient) job.dropClient = &visit_.dropClient;
 }
 
 void CallSession::addSteps(Job& job, const Call& call, Plan::Storage& storage) const {

@@ -6,6 +6,8 @@
 
 #include <howdah/http.hpp>
 
+#include <functional>
+
 namespace howdah::host {
 
 /// What is known about a request before its credentials are read.
@@ -25,6 +27,8 @@ struct Visit {
     std::string_view resource;
     /// It is a command's own, so it is made as the configured role.
     bool local = false;
+    /// Breaks the connection. Empty if there is none.
+    std::function<void()> dropClient;
 
     std::string baseUrl() const { return sites.baseUrl(request, secure); }
 };

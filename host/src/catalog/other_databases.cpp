@@ -30,7 +30,7 @@ void OtherDatabases::refresh(std::size_t database, State& state) {
     const auto started = Clock::now();
     if (started < state.retryAt) return;
     try {
-        if (!state.connection) state.connection.emplace(databases_.all()[database]);
+        if (!state.connection || !state.connection->answers()) state.connection.emplace(databases_.all()[database]);
         state.schema.read(*state.connection);
         state.version = state.schema.objects();
     } catch (const DatabaseError& error) {

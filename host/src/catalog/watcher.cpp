@@ -95,6 +95,10 @@ void Watcher::connect() {
 }
 
 void Watcher::look(bool regardless) {
+    if (database_ && !database_->answers()) {
+        ready_ = false;
+        disconnect();
+    }
     if (!database_) connect();
     // The versions are read first, so that a change during the load shows at the next look.
     const auto sources = sourcesVersion();

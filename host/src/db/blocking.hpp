@@ -28,6 +28,8 @@ public:
     /// The same, but the statement is only described.
     PgResult describe(const std::string& sql, std::span<const Oid> types);
 
+    /// Whether the database answers within moments. A network can fall silent without breaking the connection.
+    bool answers() { return ping(handle_.get()); }
     /// Null if none has arrived. It does not wait.
     Handle<PGnotify, PQfreemem> nextNotification();
 
@@ -39,8 +41,9 @@ public:
 
 private:
     void use(Path path);
-    PgResult execute(const std::string& sql, std::span<const Oid> types, const std::vector<std::string>& values);
-    static PgResult checked(PGresult* raw, bool ownErrorsPass);
+    int send(const std::string& sql, std::span<const Oid> types, const std::vector<std::string>& values);
+    /// `sent` is what libpq said of sending the statement.
+    PgResult receive(int sent, bool ownErrorsPass);
 
     PgConnection handle_;
     bool catalogOnly_;

@@ -203,6 +203,27 @@ Task<> Connection::wait() {
     if (counting) bytesOfReply_ += static_cast<std::size_t>(std::max(0, before - unreadBytes(handle_.get())));
 }
 
+Task<bool> Connection::answers(Clock::duration patience) {
+    sync();
+    const bool answered = co_await discardReplies(patience);
+    broken_ = !answered;
+    co_return answered;
+}
+
+Task<bool> Connection::discardReplies(Clock::duration patience) {
+    const auto deadline = Clock::now() + patience + 2 * roundTrip_;
+    bool failed = false;
+    while (pending()) {
+        if (const auto reply = poll()) {
+            failed = failed || reply->failed();
+        } else if (pending()) {
+            if (Clock::now() >= deadline) co_return false;
+            co_await wait();
+        }
+    }
+    co_return !failed && !broken_;
+}
+
 void Connection::cancel() {
     if (cancelling()) return;
     // PQcancel blocks with no time limit, so nothing waits for its thread.

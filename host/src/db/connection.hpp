@@ -62,6 +62,10 @@ public:
     std::optional<Reply> poll();
     /// Returns when there is more input, or after a tick.
     Task<> wait();
+    /// Makes a round trip on an idle connection. One that is not answered in time counts as broken.
+    Task<bool> answers(Clock::duration patience);
+    /// Reads and drops the replies that are still to come. False if one is an error, or if they take too long.
+    Task<bool> discardReplies(Clock::duration patience);
     /// What the next reply is for, and the least that libpq has read of it.
     const Tag& awaited() const { return expected_.front().tag; }
     std::size_t bytesOfReply() const { return bytesOfReply_; }

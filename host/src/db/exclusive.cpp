@@ -15,8 +15,6 @@ using Effect = Ending::Effect;
 constexpr Clock::duration cancelInterval = 200ms;
 /// A statement that outlasts its cancels by this much loses its connection.
 constexpr Clock::duration cancelLimit = 1s;
-/// After this long, a firewall may have dropped the connection without a word.
-constexpr Clock::duration longIdle = 1s;
 
 class ExclusiveRun {
 public:
@@ -46,13 +44,16 @@ public:
 private:
     Task<> runInTransaction() {
         const bool writes = job_.transaction == Transaction::readWrite;
-        const bool holdCommit = writes && (connection_.idleTime() > longIdle || !columnsVerified());
+        const bool quick = job_.reputation != nullptr && job_.reputation->quick();
+        const bool holdCommit = writes && (!quick || !columnsVerified());
         framing::begin(connection_, job_);
         framing::prelude(connection_, job_);
         framing::sendSteps(connection_, job_, 0, true);
-        // COMMIT goes along unless the results must be seen first. Without it, any failure is a known rollback.
+        // COMMIT goes along only with a call that is known to be quick and to have the right columns.
+        // Without it, any failure is a known rollback, and a call that is given up commits nothing.
         if (holdCommit) {
             co_await roundTrip();
+            stopIfOverdue(Clock::now());
             if (!healthy()) co_return;
             for (const auto& step : job_.steps) connection_.markVerified(*step.statement, job_.role);
         }
@@ -69,7 +70,7 @@ private:
 
     Task<> runBare() {
         // The prelude needs a round trip of its own: if it failed, the statement would run all the same.
-        if (!job_.settings.empty() || job_.guard != nullptr || connection_.idleTime() > longIdle) {
+        if (!job_.settings.empty() || job_.guard != nullptr) {
             framing::prelude(connection_, job_);
             co_await roundTrip();
             if (!healthy()) co_return;
@@ -130,16 +131,16 @@ private:
     }
 
     Task<> drain() {
-        const auto started = Clock::now();
+        job_.waitsForClientSince = Clock::now();
         const bool wanted = co_await job_.sink.drain();
         if (!wanted) stop(Kind::abandoned);
         // The client's pace has its own limit, and does not count against the statement.
-        job_.deadline += Clock::now() - started;
+        job_.deadline += Clock::now() - std::exchange(job_.waitsForClientSince, never);
     }
 
     bool worthWaiting() {
         const auto now = Clock::now();
-        if (const auto why = job_.overdue(now); why && !stopped_) stop(*why);
+        stopIfOverdue(now);
         // libpq would hold the whole row, however large, so only closing the connection stops it.
         const auto& awaited = connection_.awaited();
         if (awaited.part == Part::step && !job_.sink.awaits(awaited.step, connection_.bytesOfReply())) {
@@ -152,6 +153,10 @@ private:
             nextCancel_ = now + cancelInterval;
         }
         return now < stoppedAt_ + cancelLimit;
+    }
+
+    void stopIfOverdue(Clock::time_point now) {
+        if (const auto why = job_.overdue(now); why && !stopped_) stop(*why);
     }
 
     void stop(Kind why) {

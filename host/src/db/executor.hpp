@@ -19,12 +19,16 @@ public:
 
 private:
     Task<> runAlone(Job& job);
+    void dropSlowClients(Clock::time_point now);
 
     Pool pool_;
     Batcher batcher_;
+    Admission admission_;
     std::size_t mostJobs_;
     bool shares_;
     std::size_t jobs_ = 0;
+    /// Those that have a connection to themselves.
+    std::vector<Job*> alone_;
 };
 
 }  // namespace howdah::host

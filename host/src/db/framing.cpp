@@ -104,14 +104,8 @@ Task<> tidy(Connection& connection, Transaction transaction) {
     if (connection.inTransaction()) rollBack(connection);
     reset(connection, transaction);
     connection.sync();
-    const auto deadline = Clock::now() + tidyLimit + connection.roundTrip();
-    while (connection.pending() && Clock::now() < deadline) {
-        if (const auto reply = connection.poll()) {
-            if (reply->failed()) connection.retire();
-        } else if (connection.pending()) {
-            co_await connection.wait();
-        }
-    }
+    const bool tidied = co_await connection.discardReplies(tidyLimit);
+    if (!tidied) connection.retire();
 }
 
 void recordError(Connection& connection, const Connection::Reply& reply, Ending& ending) {

@@ -8,6 +8,7 @@
 #include <howdah/routine.hpp>
 #include <howdah/task.hpp>
 
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -71,6 +72,9 @@ struct Job {
     /// Otherwise only a server that is stopping gives it up.
     bool heedsHangUp = true;
     std::stop_token stop;
+    /// If set, it breaks the connection to the client.
+    const std::function<void()>* dropClient = nullptr;
+    Clock::time_point waitsForClientSince = never;
 
     std::vector<Command> steps;
     Transaction transaction = Transaction::readOnly;

@@ -1,6 +1,9 @@
 #include "db/libpq.hpp"
 
+#include "io/clock.hpp"
+
 #include <openssl/ssl.h>
+#include <poll.h>
 #include <howdah/text.hpp>
 
 namespace howdah::host {
@@ -10,6 +13,27 @@ constexpr std::size_t longestError = std::size_t{256} << 10U;
 bool holdsDecrypted(PGconn* connection) {
     const auto* tls = static_cast<const SSL*>(PQsslStruct(connection, "OpenSSL"));
     return tls != nullptr && SSL_pending(tls) > 0;
+}
+
+PgResult awaitResult(PGconn* connection, std::chrono::milliseconds patience) {
+    const auto deadline = Clock::now() + patience;
+    for (PgResult last;;) {
+        while (PQisBusy(connection) == 1) {
+            const auto left = static_cast<int>((deadline - Clock::now()) / 1ms);
+            pollfd input{PQsocket(connection), POLLIN, 0};
+            if (!holdsDecrypted(connection) && poll(&input, 1, std::max(left, 0)) == 0) return nullptr;
+            if (PQconsumeInput(connection) != 1) return nullptr;
+        }
+        PgResult next(PQgetResult(connection));
+        if (!next) return last;
+        // libpq would give these without end.
+        if (isCopy(next.get())) return nullptr;
+        if (!last || PQresultStatus(last.get()) != PGRES_FATAL_ERROR) last = std::move(next);
+    }
+}
+
+bool ping(PGconn* connection) {
+    return PQsendQuery(connection, "") == 1 && PQresultStatus(awaitResult(connection, 2s).get()) == PGRES_EMPTY_QUERY;
 }
 
 ServerMessage::ServerMessage(const PGresult* result) {

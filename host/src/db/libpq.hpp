@@ -4,6 +4,7 @@
 
 #include <libpq-fe.h>
 
+#include <chrono>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,11 @@ inline std::string_view cell(const PGresult* result, int row, int column) {
     return {PQgetvalue(result, row, column), static_cast<std::size_t>(PQgetlength(result, row, column))};
 }
 
+inline bool isCopy(const PGresult* result) {
+    const auto status = PQresultStatus(result);
+    return status == PGRES_COPY_IN || status == PGRES_COPY_OUT || status == PGRES_COPY_BOTH;
+}
+
 /// A setting that PostgreSQL reports by itself. Empty if it has not.
 inline std::string_view parameterOf(const PGconn* connection, const char* name) {
     const char* value = PQparameterStatus(connection, name);
@@ -25,6 +31,12 @@ inline std::string_view parameterOf(const PGconn* connection, const char* name) 
 
 /// Whether TLS has input for libpq that the socket will not announce.
 bool holdsDecrypted(PGconn* connection);
+
+/// Blocks for the last result of what has been sent, or for the first that fails.
+/// Null if the connection breaks or `patience` runs out, after which it is of no use.
+PgResult awaitResult(PGconn* connection, std::chrono::milliseconds patience);
+/// Blocks for one round trip, likewise.
+bool ping(PGconn* connection);
 
 /// An error or a notice from PostgreSQL.
 struct ServerMessage {

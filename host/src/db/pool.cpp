@@ -13,8 +13,11 @@ namespace howdah::host {
 namespace {
 
 constexpr Clock::duration retryInterval = 200ms;
-/// How long a call waits while there is no connection at all.
-constexpr Clock::duration connectPatience = 2500ms;
+/// How long a call waits for a connection to be opened.
+constexpr Clock::duration connectPatience = 2200ms;
+/// After this long, a firewall may have dropped a connection without a word.
+constexpr Clock::duration longIdle = 1s;
+constexpr Clock::duration probeLimit = 400ms;
 
 }  // namespace
 
@@ -22,7 +25,9 @@ struct Pool::Waiter {
     Use use;
     const std::function<bool(Clock::time_point)>& giveUp;
     Lease& lease;
-    Clock::time_point lastHope = Clock::now();
+    std::size_t servedBefore;
+    Clock::time_point since = Clock::now();
+    Clock::time_point lastHope = since;
     Signal woken;
 };
 
@@ -55,18 +60,29 @@ Pool::Pool(LoopExecutor loop, const Target& target, std::size_t size)
 }
 
 Task<Pool::Lease> Pool::acquire(Use use, const std::function<bool(Clock::time_point)>& giveUp) {
-    Lease lease;
-    if (nextWaiter() == nullptr && mayLend(use) && lend(use, lease)) co_return lease;
-    if (open_ == 0 && Clock::now() < retryAt_) co_return lease;
+    while (true) {
+        Lease lease;
+        if (nextWaiter() != nullptr || !mayLend(use) || !lend(use, lease)) co_await await(use, giveUp, lease);
+        if (!lease || (*lease).idleTime() < longIdle) co_return lease;
+        const bool alive = co_await (*lease).answers(probeLimit);
+        if (alive) co_return lease;
+    }
+}
 
+Backlog Pool::backlog(Clock::time_point now) const {
+    if (waiters_.empty()) return {size_};
+    return {size_, waiters_.size(), now - waiters_.front()->since, served_ - waiters_.front()->servedBefore};
+}
+
+Task<> Pool::await(Use use, const std::function<bool(Clock::time_point)>& giveUp, Lease& lease) {
+    if (open_ == 0 && Clock::now() < retryAt_) co_return;
     const Counted queued(readings().queued);
-    Waiter waiter{use, giveUp, lease};
+    Waiter waiter{use, giveUp, lease, served_};
     waiters_.push_back(&waiter);
     if (use == Use::shared) ++sharedWaiters_;
     if (!std::exchange(watching_, true)) spawn(loop_, watchWaiters());
     grow();
     co_await waiter.woken.wait();
-    co_return lease;
 }
 
 void Pool::close() {
@@ -112,6 +128,7 @@ void Pool::serveWaiters() {
     if (std::exchange(serving_, true)) return;
     while (Waiter* waiter = nextWaiter()) {
         if (!lend(waiter->use, waiter->lease)) break;
+        if (waiter->use == Use::exclusive) ++served_;
         wake(*waiter);
     }
     serving_ = false;
@@ -134,7 +151,8 @@ Task<> Pool::connect() {
     const std::function<void()> open = [&] {
         handle = target_.connect();
         const auto started = Clock::now();
-        const PgResult ping(PQexec(handle.get(), ""));
+        // A pooler answers only once it has a session to spare.
+        if (!target_.isPooler() && !ping(handle.get())) throw DatabaseError("the database does not answer");
         roundTrip = Clock::now() - started;
     };
     try {
@@ -161,7 +179,7 @@ Task<> Pool::watchWaiters() {
         // Waking one waiter can add or serve others, so this goes by index. One that is missed waits another tick.
         for (std::size_t i = 0; i < waiters_.size();) {
             Waiter& waiter = *waiters_[i];
-            if (open_ > 0) waiter.lastHope = now;
+            if (open_ > 0 && connecting_ == 0) waiter.lastHope = now;
             if (waiter.giveUp(now) || now - waiter.lastHope > connectPatience) {
                 wake(waiter);
             } else {

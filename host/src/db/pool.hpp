@@ -1,5 +1,6 @@
 #pragma once
 
+#include "db/admission.hpp"
 #include "db/connection.hpp"
 #include "db/target.hpp"
 #include "io/spawn.hpp"
@@ -45,6 +46,8 @@ public:
 
     /// Gives an empty lease if the database is unreachable, or once `giveUp`, asked on every tick, says so.
     Task<Lease> acquire(Use use, const std::function<bool(Clock::time_point)>& giveUp);
+    std::size_t size() const { return size_; }
+    Backlog backlog(Clock::time_point now) const;
     /// From now on no connection is kept.
     void close();
 
@@ -58,6 +61,7 @@ private:
     void wake(Waiter& waiter);
     void serveWaiters();
     void grow();
+    Task<> await(Use use, const std::function<bool(Clock::time_point)>& giveUp, Lease& lease);
     Task<> connect();
     Task<> watchWaiters();
 
@@ -71,6 +75,8 @@ private:
     std::size_t open_ = 0;
     std::size_t connecting_ = 0;
     std::size_t exclusive_ = 0;
+    /// How many waiters have been given a connection.
+    std::size_t served_ = 0;
     /// No connection is tried before this.
     Clock::time_point retryAt_;
     bool failing_ = false;

@@ -1,6 +1,7 @@
 #include "http/client.hpp"
 
 #include "errors/errors.hpp"
+#include "io/measures.hpp"
 
 namespace howdah::host {
 
@@ -9,15 +10,18 @@ Client::Client(Socket socket, const Tls& tls, const Limits& limits, const bool& 
 
 Task<> Client::serve(const Handler& handler) {
     if (stream_.secure()) {
-        stream_.deadline = Clock::now() + limits_.clientTimeout;
+        idleSince_ = Clock::now();
+        stream_.deadline = idleSince_ + limits_.clientTimeout;
         co_await stream_.handshake();
     }
     bool more = true;
     while (more) {
         parser_.reset();
+        countBody(0);
         responder_.reset(false, true, nullptr);
         idle_ = true;
-        stream_.deadline = Clock::now() + limits_.idleTimeout;
+        idleSince_ = Clock::now();
+        stream_.deadline = idleSince_ + limits_.idleTimeout;
         Reading state = Reading::incomplete;
         while ((state = parse()) == Reading::incomplete) {
             if (parser_.takeExpectation()) {
@@ -47,30 +51,42 @@ Task<> Client::serve(const Handler& handler) {
         if (!more) more = co_await responder_.finish();
         more = more && responder_.keepAlive();
     }
-    co_await stream_.close(responder_.started() && (parser_.failure() || !stream_.input().empty()));
+    co_await stream_.close(responder_.started() && (refused_ || !stream_.input().empty()));
 }
 
 Client::Reading Client::parse() {
     if (const auto input = stream_.input(); !input.empty()) {
         stream_.consume(parser_.feed(input));
-        if (parser_.failure()) {
-            idle_ = false;
-            responder_.response.fail(*parser_.failure());
-            return Reading::refused;
-        }
+        if (parser_.failure()) return refuse(*parser_.failure());
+        if (!countBody(request().body.size())) return refuse(unavailable("Too many large requests are in progress."));
         const bool wasIdle = std::exchange(idle_, !parser_.started());
         if (parser_.done()) return Reading::complete;
         if (wasIdle && !idle_) stream_.deadline = Clock::now() + limits_.clientTimeout;
     }
     if (!stream_.ended() && !timedOut_) return Reading::incomplete;
     if (idle_) return Reading::over;
-    responder_.response.fail(timedOut_ ? Error{.status = 408, .cause = "The request took too long to arrive."}
-                                       : Error{.status = 400, .cause = "The request ended before it was complete."});
+    return refuse(timedOut_ ? Error{.status = 408, .cause = "The request took too long to arrive."}
+                            : Error{.status = 400, .cause = "The request ended before it was complete."});
+}
+
+Client::Reading Client::refuse(const Error& error) {
+    idle_ = false;
+    refused_ = true;
+    responder_.response.fail(error);
     return Reading::refused;
 }
 
-void Client::sweep(Clock::time_point now, Clock::time_point idleUntil) {
-    if (now < stream_.deadline && !(idle_ && now >= idleUntil)) return;
+bool Client::countBody(std::size_t size) {
+    // Small requests are served whatever the large ones hold.
+    constexpr std::size_t small = 65536;
+    if (size <= small) size = 0;
+    if (size == countedBody_) return true;
+    const auto change = static_cast<std::int64_t>(size) - static_cast<std::int64_t>(std::exchange(countedBody_, size));
+    return static_cast<std::size_t>(readings().bodyBytes += change) <= limits_.allBodies;
+}
+
+void Client::sweep(Clock::time_point now, Clock::time_point idleBefore) {
+    if (now < stream_.deadline && !(idle_ && idleSince_ < idleBefore)) return;
     timedOut_ = true;
     stream_.interrupt();
 }

@@ -85,13 +85,14 @@ Visit visitOf(Client& client, const ServerSettings& settings) {
     const Request& request = client.request();
     const Stream& stream = client.stream();
     const bool proxied = settings.proxies.includes(stream.address());
-    return {request,
-            settings.sites,
-            settings.proxies.clientOf(request, stream.address()),
-            stream.secure() || (proxied && request.header("X-Forwarded-Proto") != "http"),
-            settings.sites.originOf(request),
-            stream.giveUpTime(),
-            client.trace()};
+    return {.request = request,
+            .sites = settings.sites,
+            .address = settings.proxies.clientOf(request, stream.address()),
+            .secure = stream.secure() || (proxied && request.header("X-Forwarded-Proto") != "http"),
+            .origin = settings.sites.originOf(request),
+            .giveUp = stream.giveUpTime(),
+            .trace = client.trace(),
+            .dropClient = [&client] { client.stream().abort(); }};
 }
 
 bool answerMetadata(const Visit& visit, const Snapshot& snapshot, const AuthSettings& auth, Response& response) {

@@ -3,7 +3,6 @@
 #include "http/event_loop.hpp"
 
 #include <spdlog/spdlog.h>
-#include <sys/resource.h>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/signal_set.hpp>
 
@@ -17,18 +16,12 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-void raiseFileLimit() {
-    rlimit limit{};
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 /// Deals connections out to the event loops. It runs on the first.
 class Listener {
 public:
-    Listener(const ListenAddress& address, std::size_t door, bool secure, std::deque<EventLoop>& loops)
-        : door_(door), loops_(loops), acceptor_(loops.front().context()) {
+    Listener(const ListenAddress& address, std::size_t door, const ServerSettings& settings,
+             std::deque<EventLoop>& loops)
+        : settings_(settings), door_(door), loops_(loops), acceptor_(loops.front().context()) {
         const auto shown = address.host.find(':') == std::string::npos ? address.host : "[" + address.host + "]";
         try {
             acceptor_ = tcp::acceptor(loops.front().context(), {asio::ip::make_address(address.host), address.port});
@@ -37,18 +30,19 @@ public:
             throw StartupError(fmt::format("Cannot listen on {}:{}: {}. Free the port, or change {}.", shown,
                                            address.port, error.code().message(), address.key));
         }
-        spdlog::info("{} {}://{}:{}", door == 0 ? "Listening on" : address.key + " is", secure ? "https" : "http",
-                     shown, acceptor_.local_endpoint().port());
+        spdlog::info("{} {}://{}:{}", door == 0 ? "Listening on" : address.key + " is",
+                     settings.tls->context() ? "https" : "http", shown, acceptor_.local_endpoint().port());
     }
 
     Task<> run() {
-        bool failing = false;
+        Clock::time_point nextWarning;
         while (acceptor_.is_open()) {
             error_code error = acceptWaiting();
             const bool failed = error != asio::error::would_block;
-            if (failed && !failing)
+            if (failed && Clock::now() >= nextWarning) {
                 spdlog::warn("Cannot accept a connection, and will keep trying: {}", error.message());
-            failing = failed;
+                nextWarning = Clock::now() + 1min;
+            }
             if (failed) {
                 co_await sleepFor(50ms);
             } else {
@@ -67,12 +61,14 @@ public:
 private:
     error_code acceptWaiting() {
         for (error_code error;; next_ = (next_ + 1) % loops_.size()) {
+            if (settings_.isCrowded()) return asio::error::no_descriptors;
             Socket socket = acceptor_.accept(loops_[next_].context(), error);
             if (error) return error;
             loops_[next_].adopt(std::move(socket), door_);
         }
     }
 
+    const ServerSettings& settings_;
     std::size_t door_;
     std::deque<EventLoop>& loops_;
     tcp::acceptor acceptor_;
@@ -96,7 +92,6 @@ Task<> obeySignals(asio::signal_set& signals, std::deque<Listener>& listeners, s
 }  // namespace
 
 void runServer(const ServerSettings& settings, Backend& backend) {
-    raiseFileLimit();
     std::deque<EventLoop> loops;
     for (std::size_t i = 0; i < settings.threads; ++i) loops.emplace_back(settings, backend, i);
     auto& first = loops.front().context();
@@ -104,8 +99,7 @@ void runServer(const ServerSettings& settings, Backend& backend) {
     std::deque<Listener> listeners;
     auto addresses = backend.extensions.listeners;
     addresses.insert(addresses.begin(), settings.listen);
-    for (const auto& address : addresses)
-        listeners.emplace_back(address, listeners.size(), settings.tls->context() != nullptr, loops);
+    for (const auto& address : addresses) listeners.emplace_back(address, listeners.size(), settings, loops);
     for (auto& listener : listeners) spawn(first.get_executor(), listener.run());
     spawn(first.get_executor(), obeySignals(signals, listeners, loops, backend.watcher, *settings.tls));
 

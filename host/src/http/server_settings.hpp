@@ -11,7 +11,11 @@
 namespace howdah::host {
 
 struct ServerSettings {
-    explicit ServerSettings(Settings& settings);
+    /// Raises the process's limit of open files as far as it may.
+    ServerSettings(Settings& settings, std::size_t databases, std::size_t logins);
+
+    /// One more client would take a file descriptor that the server needs for itself.
+    bool isCrowded() const;
 
     ListenAddress listen;
     Limits limits;
@@ -21,6 +25,7 @@ struct ServerSettings {
     std::size_t poolSize;
     std::size_t threads;
     std::size_t mostWaiting;
+    std::size_t mostClients;
     Clock::duration shutdownTimeout;
     bool logsRequests;
 };

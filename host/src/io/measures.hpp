@@ -15,6 +15,8 @@ struct Readings {
     Reading poolBusy = measures().named("howdah_pool_busy_connections", "Connections that are running calls.");
     Reading queued = measures().named("howdah_queue_length", "Calls, or batches of them, that wait for a connection.");
     Reading turnedAway = measures().named("howdah_queue_refusals_total", "Calls that found the queue full.");
+    Reading clients = measures().named("howdah_client_connections", "Open connections of clients.");
+    Reading bodyBytes = measures().named("howdah_request_body_bytes", "What the large requests in progress have sent.");
     Reading reloads = measures().named("howdah_reloads_total", "Catalogs that were loaded.");
     Reading failedLooks =
         measures().named("howdah_reload_failures_total", "Failed tries to check or load the catalog.");

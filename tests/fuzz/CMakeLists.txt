@@ -1,0 +1,19 @@
+# Only the parsers are compiled, as the whole host would take minutes more.
+set(host ${PROJECT_SOURCE_DIR}/host/src)
+set(plugins ${PROJECT_SOURCE_DIR}/plugins)
+file(GLOB rules CONFIGURE_DEPENDS ${host}/comments/*.cpp)
+add_library(parsers STATIC ${rules}
+    ${host}/auth/credentials.cpp ${host}/auth/key.cpp ${host}/auth/passwords.cpp ${host}/auth/token.cpp ${host}/auth/verdict.cpp
+    ${host}/call/binder.cpp ${host}/config/ini_settings.cpp ${host}/http/request_parser.cpp
+    ${host}/values/to_json.cpp ${host}/values/to_literal.cpp ${host}/values/utc.cpp
+    ${plugins}/mcp/era.cpp ${plugins}/mcp/message.cpp ${plugins}/mcp/reply.cpp ${plugins}/mcp/session_id.cpp ${plugins}/mcp/uri_template.cpp
+    ${plugins}/rest/arguments.cpp ${plugins}/sqlfiles/pg_query.cpp ${plugins}/sqlfiles/script.cpp)
+target_include_directories(parsers PUBLIC ${host} ${plugins} ${PostgreSQL_INCLUDE_DIRS})
+target_link_libraries(parsers PUBLIC Howdah::api OpenSSL::SSL Poco::Net Poco::Util ${PG_QUERY_LIBRARY} crypt)
+
+add_custom_target(fuzzers)
+foreach(name binding comment literal message request script)
+    add_executable(fuzz-${name} ${name}.cpp)
+    target_link_libraries(fuzz-${name} PRIVATE parsers -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz-${name})
+endforeach()
