@@ -8,6 +8,7 @@ add_library(howdah-api STATIC
     src/fetch.cpp
     src/http.cpp
     src/json_reader.cpp
+    src/json_string.cpp
     src/json_writer.cpp
     src/mailbox.cpp
     src/route.cpp

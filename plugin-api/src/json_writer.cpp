@@ -1,61 +1,8 @@
 #include <howdah/json.hpp>
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
 
 namespace howdah::json {
-namespace {
-
-static_assert(std::endian::native == std::endian::little);
-
-/// How many of eight bytes come before the first that needs an escape.
-std::size_t plainBytes(std::uint64_t word) {
-    constexpr std::uint64_t ones = 0x0101010101010101;
-    const std::uint64_t borrows = (word - ones * 0x20) | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-    return static_cast<std::size_t>(std::countr_zero(borrows & ~word & ones * 0x80)) / 8;
-}
-
-/// Writes a byte in up to six, and returns the end of them.
-inline char* put(char* to, char c) {
-    if (c == '"' || c == '\\') {
-        *to++ = '\\';
-    } else if (static_cast<unsigned char>(c) < 0x20) [[unlikely]] {
-        constexpr std::string_view hex = "0123456789abcdef";
-        const auto letter = std::string_view("\n\r\t").find(c);
-        to = std::copy_n("\\u00", letter == std::string_view::npos ? 4 : 1, to);
-        if (letter == std::string_view::npos) *to++ = hex[c >> 4];
-        c = letter == std::string_view::npos ? hex[c & 0xF] : "nrt"[letter];
-    }
-    *to = c;
-    return to + 1;
-}
-
-}  // namespace
-
-void appendString(Appender& out, std::string_view text) {
-    constexpr std::size_t blockSize = 512;
-    out += '"';
-    for (std::size_t done = 0; done < text.size(); done += blockSize) {
-        const auto block = text.substr(done, blockSize);
-        char* const start = out.room(6 * block.size());
-        char* to = start;
-        const char* from = block.begin();
-        while (block.end() - from >= 8) {
-            std::uint64_t word = 0;
-            std::memcpy(&word, from, sizeof word);
-            std::memcpy(to, &word, sizeof word);
-            const auto plain = plainBytes(word);
-            from += plain;
-            to += plain;
-            if (plain < sizeof word) to = put(to, *from++);
-        }
-        while (from != block.end()) to = put(to, *from++);
-        out.advance(static_cast<std::size_t>(to - start));
-    }
-    out += '"';
-}
-
 Writer& Writer::key(std::string_view name) {
     string(name);
     out_ += ':';

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <tuple>
 
 namespace howdah {
 namespace {
@@ -115,9 +116,15 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 
 std::string nearest(std::string_view word, std::span<const std::string> candidates) {
     const auto wanted = lower(excerpt(word));
-    const auto best = std::ranges::min_element(
-        candidates, {}, [&](const std::string& candidate) { return editDistance(wanted, lower(candidate)); });
-    return best == candidates.end() ? std::string() : *best;
+    std::string best;
+    std::size_t least = SIZE_MAX;
+    for (const auto& candidate : candidates) {
+        // The difference in length is the least that the distance can be.
+        if (std::max(wanted.size(), candidate.size()) - std::min(wanted.size(), candidate.size()) >= least) continue;
+        if (const auto distance = editDistance(wanted, lower(candidate)); distance < least)
+            std::tie(best, least) = std::tie(candidate, distance);
+    }
+    return best;
 }
 
 std::optional<std::size_t> parseCount(std::string_view text) {

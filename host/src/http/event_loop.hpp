@@ -3,6 +3,7 @@
 #include "caller/services.hpp"
 #include "http/client.hpp"
 #include "http/server_settings.hpp"
+#include "io/vigil.hpp"
 
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
@@ -18,7 +19,7 @@ public:
 
     boost::asio::io_context& context() { return context_; }
     /// Returns once stop() has run its course.
-    void run() { context_.run(); }
+    void run() { runVigilantly(context_); }
 
     /// Thread: any. The socket must belong to this loop's context.
     void adopt(Socket socket, std::size_t door);

@@ -10,9 +10,9 @@
 namespace howdah::host {
 namespace {
 
-/// PostgreSQL usually shares the machine, and a loop with fewer than four connections cannot keep one in reserve.
+/// A loop with fewer than four connections cannot keep one in reserve.
 std::size_t usualThreads(std::size_t poolSize) {
-    return std::max<std::size_t>(1, std::min<std::size_t>(std::thread::hardware_concurrency() / 2, poolSize / 4));
+    return std::max<std::size_t>(1, std::min<std::size_t>(std::thread::hardware_concurrency(), poolSize / 4));
 }
 
 std::size_t roomForClients(std::size_t databaseConnections) {
