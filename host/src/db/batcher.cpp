@@ -6,9 +6,11 @@ namespace {
 constexpr std::size_t mostRiders = 32;
 /// What PostgreSQL is expected to spend on one batch, at most.
 constexpr Clock::duration batchBudget = 2ms;
-/// With two batches out, PostgreSQL works on one while we answer the other. Further calls gather for the next,
-/// unless they fill a batch of their own.
-constexpr std::size_t usualBatches = 2;
+
+/// A batch that is back this soon is worth waiting for: the calls that gather meanwhile share the next round trip.
+/// Otherwise up to `slowBatches` are out at once, and more if they are full.
+constexpr Clock::duration prompt = 1ms;
+constexpr std::size_t slowBatches = 4;
 
 }  // namespace
 
@@ -21,6 +23,7 @@ Task<> Batcher::ride(Rider& rider) {
 void Batcher::dispatch(bool regardless) {
     if (boarding_ || queue_.empty()) return;
     const auto expectedCost = queue_.back()->job.reputation->cost() * static_cast<int>(queue_.size());
+    const std::size_t usualBatches = lastTook_ < prompt ? 1 : slowBatches;
     if (regardless || running_ < usualBatches || queue_.size() >= mostRiders || expectedCost >= batchBudget) {
         boarding_ = true;
         spawn(loop_, runBatch());
@@ -45,7 +48,9 @@ Task<> Batcher::runBatch() {
             dispatch(true);
         };
         Batch batch(lease, std::move(riders), requeue, [this] { dispatch(true); });
+        const auto started = Clock::now();
         co_await batch.run();
+        lastTook_ = Clock::now() - started;
     }
     --running_;
     lease.release();

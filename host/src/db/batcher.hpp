@@ -25,6 +25,7 @@ private:
     Pool& pool_;
     std::deque<Rider*> queue_;
     std::size_t running_ = 0;
+    Clock::duration lastTook_{};
     /// A batch is about to take from the queue.
     bool boarding_ = false;
 };
