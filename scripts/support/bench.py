@@ -197,9 +197,12 @@ def main() -> int:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         database = options.database
         if not database:
-            database = stack.enter_context(Cluster()).create_database("bench", "bench", "bench")
+            cluster = stack.enter_context(Cluster())
+            database = cluster.create_database("bench", "bench", "bench")
+            psql(cluster.admin_url(), "create role howdah_users role bench")
             psql(database, Path(__file__).with_name("workload.sql").read_text())
-        run(*command("install-catalog", {"database.url": database}))
+        if "catalog-tool" in (options.rows or ROWS):
+            run(*command("install-catalog", {"database.url": database}))
         (folder / "files").mkdir()
         (folder / "files" / "bench_file.sql").write_text(SQL_FILE)
         settings = {"database.url": database, "auth.jwt_secret": SECRET, "sqlfiles.path": folder / "files"}
