@@ -1,6 +1,6 @@
-#include "http_view.hpp"
-#include "keywords.hpp"
-#include "stdio.hpp"
+#include "offers/keywords.hpp"
+#include "transports/http_view.hpp"
+#include "transports/stdio.hpp"
 
 #include <howdah/plugin.hpp>
 

@@ -1,7 +1,6 @@
 import contextlib
 import itertools
 import json
-import os
 
 import pytest
 
@@ -49,8 +48,7 @@ def new_database(cluster):
 def serving(db, settings=None, ready=True, **options):
     """Anonymous callers are let in, unless the settings say otherwise. A setting that is None is left out."""
     settings = {"database.url": db and db.url, "auth.default": "anonymous"} | (settings or {})
-    if "database.pool_size" not in settings:
-        settings.setdefault("server.threads", os.environ.get("HOWDAH_THREADS"))
+
     with Howdah({key: value for key, value in settings.items() if value is not None}, **options) as server:
         yield server.wait_until_ready() if ready else server
     assert server.process.returncode == 0, server.log()

@@ -89,3 +89,9 @@ def test_every_setting_is_in_the_reference():
     keys = {key for path in sources for key in re.findall(r'settings(?:\(\))?\.\w+\(\s*"\w+\.(\w+)"', path.read_text())}
     reference = (ROOT / "docs" / "settings.md").read_text()
     assert len(keys) > 40 and [key for key in keys if f"{key}`" not in reference] == []
+
+
+def test_each_promise_names_a_test_that_exists():
+    named = re.findall(r"`(test_\w+)`", (ROOT / "docs" / "reliability.md").read_text())
+    tests = "".join(f"def {path.stem}(" + path.read_text() for path in (ROOT / "tests" / "blackbox").glob("test_*.py"))
+    assert len(named) > 30 and [name for name in named if f"def {name}(" not in tests] == []

@@ -6,9 +6,10 @@ add_library(parsers STATIC ${rules}
     ${host}/auth/credentials.cpp ${host}/auth/key.cpp ${host}/auth/passwords.cpp ${host}/auth/token.cpp ${host}/auth/verdict.cpp
     ${host}/call/binder.cpp ${host}/config/ini_settings.cpp ${host}/http/request_parser.cpp
     ${host}/values/to_json.cpp ${host}/values/to_literal.cpp ${host}/values/utc.cpp
-    ${plugins}/mcp/era.cpp ${plugins}/mcp/message.cpp ${plugins}/mcp/reply.cpp ${plugins}/mcp/session_id.cpp ${plugins}/mcp/uri_template.cpp
+    ${plugins}/mcp/protocol/era.cpp ${plugins}/mcp/protocol/message.cpp ${plugins}/mcp/protocol/reply.cpp
+    ${plugins}/mcp/protocol/session_id.cpp ${plugins}/mcp/offers/uri_template.cpp
     ${plugins}/rest/arguments.cpp ${plugins}/sqlfiles/pg_query.cpp ${plugins}/sqlfiles/script.cpp)
-target_include_directories(parsers PUBLIC ${host} ${plugins} ${PostgreSQL_INCLUDE_DIRS})
+target_include_directories(parsers PUBLIC ${host} ${plugins} ${plugins}/mcp ${PostgreSQL_INCLUDE_DIRS})
 target_link_libraries(parsers PUBLIC Howdah::api OpenSSL::SSL Poco::Net Poco::Util ${PG_QUERY_LIBRARY} crypt)
 
 add_custom_target(fuzzers)

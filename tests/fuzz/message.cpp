@@ -1,8 +1,8 @@
 #include "fuzz.hpp"
-#include "mcp/era.hpp"
-#include "mcp/reply.hpp"
-#include "mcp/session_id.hpp"
-#include "mcp/uri_template.hpp"
+#include "mcp/offers/uri_template.hpp"
+#include "mcp/protocol/era.hpp"
+#include "mcp/protocol/reply.hpp"
+#include "mcp/protocol/session_id.hpp"
 
 namespace howdah::mcp {
 namespace {
