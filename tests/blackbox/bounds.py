@@ -6,8 +6,10 @@ import time
 
 from server import memory_mib
 
-# A sanitizer multiplies both time and memory, so scripts/test widens the bounds for it.
+# A sanitizer multiplies both time and memory, so scripts/sanitize widens the bounds for it.
 SLACK = float(os.environ.get("HOWDAH_SLACK", 1))
+# The ledger and the soak run at their full length.
+LONG = "HOWDAH_LONG" in os.environ
 
 
 @contextlib.contextmanager

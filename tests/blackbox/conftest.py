@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from bounds import LONG
 from cluster import Cluster
 from harness import Database, Howdah, run_command
 from identities import make_login
@@ -11,13 +12,9 @@ from identities import make_login
 NUMBERS = itertools.count()
 
 
-def pytest_addoption(parser):
-    parser.addoption("--long", action="store_true", help="run the ledger and the soak at their full length")
-
-
 def pytest_terminal_summary(terminalreporter):
-    """With --long, prints the figures that tests have recorded."""
-    for report in terminalreporter.getreports("passed") if terminalreporter.config.option.long else []:
+    """In a long run, prints the figures that tests have recorded."""
+    for report in terminalreporter.getreports("passed") if LONG else []:
         for name, value in report.user_properties:
             terminalreporter.write_line(f"{name}: {value}")
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import ledger
-from bounds import within
+from bounds import LONG, within
 from ledger import entries
 from server import eventually
 from wire import Wire
@@ -156,13 +156,11 @@ def test_a_database_that_has_fallen_silent_gives_503_within_3_s(server, wire):
     assert (reply.status, reply.headers["Retry-After"], server.get("/ready").status) == (503, "1", 503)
 
 
-def test_under_random_faults_no_write_is_lost_or_doubled_and_no_reply_goes_astray(
-    db, server, wire, pytestconfig, record_property
-):
+def test_under_random_faults_no_write_is_lost_or_doubled_and_no_reply_goes_astray(db, server, wire, record_property):
     dice = random.Random(1)
     actions, weights = [None, Wire.CUT, Wire.CUT_AFTER, Wire.FRAGMENT, Wire.DELAY, Wire.STALL], [2000, 6, 6, 20, 4, 0.3]
     wire.mischief = lambda *_: dice.choices(actions, weights)[0]
-    calls = 100_000 if pytestconfig.option.long else 10_000
+    calls = 100_000 if LONG else 10_000
     outcomes = ledger.audit(db, ledger.make_calls(server, lambda number: number < calls))
     assert outcomes[ledger.DONE] > calls / 4 and outcomes[ledger.UNKNOWN] > 0
     record_property(

@@ -7,14 +7,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from bounds import SLACK
+from bounds import LONG, SLACK
 from harness import LEGACY, MODERN, SECRET
 from identities import basic, bearer, make_login
 from server import memory_mib
 from streams import Agent, Events
 
 
-def test_memory_is_flat_under_calls_and_reloads(db, serve, tmp_path, pytestconfig, record_property):
+def test_memory_is_flat_under_calls_and_reloads(db, serve, tmp_path, record_property):
     db.run("create unlogged table t (n int); grant all on t to public")
     db.define("rows(n int)", "table (id int, tags text[])", "select g, array['a', 'b c'] from generate_series(1, n) g")
     db.define("kept(n int)", "int", "select n", "HTTP\n@cached")
@@ -23,7 +23,7 @@ def test_memory_is_flat_under_calls_and_reloads(db, serve, tmp_path, pytestconfi
     (tmp_path / "file.sql").write_text("-- HTTP GET\nselect :n::int as n")
     server = serve({"auth.jwt_secret": SECRET, "sqlfiles.path": tmp_path, "cache.max_size": "1MiB"})
     login = basic(make_login(db, "kim"))
-    end = time.monotonic() + (1200 if pytestconfig.option.long else 10)
+    end = time.monotonic() + (1200 if LONG else 10)
 
     def calls(number):
         yield server.get(f"/api/rows?n={number % 200}", bearer(sub=str(number))).status == 200

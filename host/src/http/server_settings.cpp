@@ -10,9 +10,10 @@
 namespace howdah::host {
 namespace {
 
-/// A loop with fewer than four connections cannot keep one in reserve.
-std::size_t usualThreads(std::size_t poolSize) {
-    return std::max<std::size_t>(1, std::min<std::size_t>(std::thread::hardware_concurrency(), poolSize / 4));
+/// A loop with fewer than four connections cannot keep one in reserve, nor one with fewer logins.
+std::size_t usualThreads(std::size_t poolSize, std::size_t logins) {
+    return std::max<std::size_t>(
+        1, std::min<std::size_t>(std::thread::hardware_concurrency(), std::min(poolSize, logins) / 4));
 }
 
 std::size_t roomForClients(std::size_t databaseConnections) {
@@ -33,7 +34,7 @@ ServerSettings::ServerSettings(Settings& settings, std::size_t databases, std::s
       proxies(settings),
       tls(std::make_unique<Tls>(settings)),
       poolSize(settings.count("database.pool_size", 16, 1, 10000)),
-      threads(settings.count("server.threads", usualThreads(poolSize), 1, poolSize)),
+      threads(settings.count("server.threads", usualThreads(poolSize, logins), 1, poolSize)),
       mostWaiting(settings.count("database.max_waiting", 2048, 0, 1000000)),
       mostClients(roomForClients(databases * (poolSize + logins))),
       shutdownTimeout(settings.duration("server.shutdown_timeout", 30s)),
