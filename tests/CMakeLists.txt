@@ -3,7 +3,10 @@ find_package(GTest REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${sources})
 target_include_directories(unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/plugins)
-target_link_libraries(unit-tests PRIVATE howdah-host agent-objects cache-objects limits-objects mcp-objects rest-objects sqlfiles-objects GTest::gtest_main)
+target_link_libraries(unit-tests PRIVATE howdah-host GTest::gtest_main)
+foreach(plugin IN LISTS HOWDAH_BUNDLED_PLUGINS)
+    target_link_libraries(unit-tests PRIVATE $<TARGET_NAME_IF_EXISTS:${plugin}-objects>)
+endforeach()
 add_test(NAME unit COMMAND unit-tests)
 
 # Libraries for the black-box tests to load.

@@ -6,6 +6,7 @@
 #include <Poco/Net/HTTPSClientSession.h>
 #include <Poco/URI.h>
 #include <sys/socket.h>
+#include <boost/url/parse.hpp>
 
 #include <algorithm>
 #include <condition_variable>
@@ -74,8 +75,10 @@ Fetched exchange(const Fetch& request) {
     const auto left = std::max<Clock::duration>(request.deadline - Clock::now(), std::chrono::milliseconds(1));
     session->setTimeout(Poco::Timespan(left / std::chrono::microseconds(1)));
 
-    const auto target = url.getPathAndQuery();
-    net::HTTPRequest head(request.method, target.empty() ? "/" : target, net::HTTPMessage::HTTP_1_1);
+    // Poco would decode a %2F in the path.
+    const auto written = boost::urls::parse_uri(request.url);
+    const auto target = written ? std::string(written->encoded_target()) : url.getPathAndQuery();
+    net::HTTPRequest head(request.method, target.starts_with('/') ? target : "/" + target, net::HTTPMessage::HTTP_1_1);
     for (const auto& header : request.headers) {
         if (!isWord(header.name, "_-") || header.value.find_first_of({"\r\n\0", 3}) != std::string::npos) {
             throw FetchError("the header " + excerpt(header.name) + " cannot be sent as it is");
@@ -112,7 +115,7 @@ Fetched fetch(const Fetch& request) {
     throw FetchError("there was no answer in time");
 }
 
-bool isPrivateUrl(const std::string& url) {
+bool isSecureUrl(const std::string& url) {
     try {
         const Poco::URI parsed(url);
         net::IPAddress address;

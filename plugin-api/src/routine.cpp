@@ -6,7 +6,7 @@
 
 namespace howdah {
 
-std::string Routine::audience() const {
+std::string Routine::accessFingerprint() const {
     return fmt::format("{} {} {}", access.anonymous, grants, fmt::join(access.roles, ","));
 }
 

@@ -94,6 +94,10 @@ std::string camelCase(std::string_view sqlName) {
     return name.empty() ? std::string(sqlName) : name;
 }
 
+bool isOneOf(std::string_view word, std::string_view list) {
+    return std::ranges::any_of(words(list), [&](auto each) { return equalsIgnoringCase(word, each); });
+}
+
 std::size_t editDistance(std::string_view a, std::string_view b) {
     std::array<std::vector<std::size_t>, 3> rows;
     for (auto& row : rows) row.resize(b.size() + 1);

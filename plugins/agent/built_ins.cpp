@@ -12,16 +12,12 @@
 namespace howdah::agent {
 namespace {
 
-bool among(std::string_view word, std::string_view list) {
-    return std::ranges::count(words(list), word) > 0;
-}
-
 ToolResult refused(std::string cause, std::string fix) {
     return {.failure = Error{.status = 400, .cause = std::move(cause), .fix = std::move(fix)}};
 }
 
 Task<ToolResult> runStatement(Session& session, Query& query) {
-    if (among(firstWord(query.sql), "begin start commit end rollback abort savepoint release prepare")) {
+    if (isOneOf(firstWord(query.sql), "begin start commit end rollback abort savepoint release prepare")) {
         co_return refused("Each call is a session and a transaction of its own, so this statement has no place in one.",
                           "To make several changes together, put them in one DO block.");
     }
@@ -38,7 +34,7 @@ Task<ToolResult> runStatement(Session& session, Query& query) {
 
 Task<ToolResult> executeSql(Session& session, std::string text, Conduct conduct) {
     // Inside a transaction, a write whose result is refused can still be rolled back.
-    const bool mayCommit = among(firstWord(text), "call do vacuum");
+    const bool mayCommit = isOneOf(firstWord(text), "call do vacuum");
     Query query{.sql = std::move(text),
                 .transaction = mayCommit ? Transaction::own : Transaction::readWrite,
                 .conduct = std::move(conduct)};

@@ -64,7 +64,7 @@ public:
         const Annotation* cached = routine.annotation("cached");
         if (cached != nullptr ? cached->text == "false" : routine.annotation("cache_profile") == nullptr)
             return nullptr;
-        if (routine.annotation("login") != nullptr) throw Fault("A sign-in cannot be cached.", "Remove @cached.");
+        if (routine.access.signsIn) throw Fault("A sign-in cannot be cached.", "Remove @cached.");
         Profile profile = profileOf(routine);
         if (cached != nullptr && !cached->text.empty() && cached->text != "true") {
             const auto names = words(cached->text);

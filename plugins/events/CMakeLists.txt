@@ -1,1 +1,1 @@
-add_bundled_plugin(events SOURCES board.cpp publisher.cpp roles.cpp streams.cpp)
+add_bundled_plugin(events SOURCES board.cpp publisher.cpp sse_lines.cpp streams.cpp)

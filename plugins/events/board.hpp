@@ -1,6 +1,6 @@
 #pragma once
 
-#include "roles.hpp"
+#include "sse_lines.hpp"
 
 #include <howdah/bus.hpp>
 #include <howdah/caller.hpp>

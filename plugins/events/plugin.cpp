@@ -13,7 +13,7 @@ public:
     Stage stage() const override { return Stage::watch; }
 
     std::unique_ptr<Interceptor> interceptorFor(const Routine& routine) const override {
-        Roles roles(routine);
+        SseLines roles(routine);
         return roles.publishes ? std::make_unique<Publisher>(*board_, std::move(roles)) : nullptr;
     }
 

@@ -7,9 +7,9 @@ namespace {
 
 class Announcer final : public NoticeListener {
 public:
-    Announcer(Board& board, const Roles& roles, Call& call, const Passage& passage)
+    Announcer(Board& board, const SseLines& lines, Call& call, const Passage& passage)
         : board_(board),
-          roles_(roles),
+          lines_(lines),
           call_(call),
           passage_(passage),
           next_(std::exchange(call.conduct.listener, this)) {}
@@ -19,7 +19,7 @@ public:
 
     Task<bool> hear(std::span<const Notice> notices) override {
         for (const auto& notice : notices) {
-            if (notice.raised && notice.severity == roles_.level) announce(notice);
+            if (notice.raised && notice.severity == lines_.level) announce(notice);
         }
         if (next_ == nullptr) co_return true;
         co_return co_await next_->hear(notices);
@@ -28,13 +28,13 @@ public:
 private:
     void announce(const Notice& notice) {
         if (!event_) event_ = describeCall();
-        event_->scope = Scope::parse(notice.hint) ? notice.hint : roles_.scope;
+        event_->scope = Scope::parse(notice.hint) ? notice.hint : lines_.scope;
         event_->text = notice.text;
         board_.publish(*event_);
     }
 
     Event describeCall() const {
-        Event event{.topic = roles_.topic, .publisher = call_.routine.place, .caller = passage_.caller().key()};
+        Event event{.topic = lines_.topic, .publisher = call_.routine.place, .caller = passage_.caller().key()};
         event.execution = comparable(passage_.request().header("X-NpgsqlRest-ID").value_or(""));
         for (std::size_t i = 0; i < call_.values.size(); ++i) {
             const auto value = call_.values[i].value_or(Literal()).value_or("");
@@ -45,7 +45,7 @@ private:
     }
 
     Board& board_;
-    const Roles& roles_;
+    const SseLines& lines_;
     Call& call_;
     const Passage& passage_;
     NoticeListener* next_;
@@ -63,7 +63,7 @@ std::string comparable(std::string_view value, const Type* type) {
 }
 
 Task<Outcome> Publisher::intercept(Call& call, Passage& passage) const {
-    Announcer announcer(board_, roles_, call, passage);
+    Announcer announcer(board_, lines_, call, passage);
     co_return co_await passage.proceed();
 }
 

@@ -9,13 +9,13 @@ namespace howdah::events {
 /// Turns what a routine raises into events, as it runs.
 class Publisher final : public Interceptor {
 public:
-    Publisher(Board& board, Roles roles) : board_(board), roles_(std::move(roles)) {}
+    Publisher(Board& board, SseLines roles) : board_(board), roles_(std::move(roles)) {}
 
     Task<Outcome> intercept(Call& call, Passage& passage) const override;
 
 private:
     Board& board_;
-    Roles roles_;
+    SseLines roles_;
 };
 
 /// A value as events and streams compare it: short, and valid UTF-8.

@@ -57,12 +57,12 @@ Streams::Streams(const Catalog& catalog, const Options& options, Board& board, R
     : options_(options), board_(board) {
     for (const Routine* routine : catalog.routines) {
         try {
-            const Roles roles(*routine);
-            if (roles.publishes) publishers_[roles.topic].push_back(routine);
-            if (!roles.streamPath) continue;
-            auto path = fmt::format("/{}/{}", trim(pathOf(*routine, options.prefix), "/"), *roles.streamPath);
+            const SseLines lines(*routine);
+            if (lines.publishes) publishers_[lines.topic].push_back(routine);
+            if (!lines.streamPath) continue;
+            auto path = fmt::format("/{}/{}", trim(pathOf(*routine, options.prefix), "/"), *lines.streamPath);
             std::erase(path, '?');
-            Stream stream{routine, path, segmentsOf(path, *routine), roles.topic};
+            Stream stream{routine, path, segmentsOf(path, *routine), lines.topic};
             if (stream.segments.back().parameter)
                 throw Fault("A stream's path must end in plain text.", "Write it as in: @sse {id}/updates.");
             streams_.emplace(stream.segments.back().literal, stream);
@@ -72,9 +72,9 @@ Streams::Streams(const Catalog& catalog, const Options& options, Board& board, R
     }
     for (auto& entry : streams_) {
         Stream& stream = entry.second;
-        auto terms = stream.path + stream.topic + stream.routine->audience();
+        auto terms = stream.path + stream.topic + stream.routine->accessFingerprint();
         for (const Routine* publisher : publishers_[stream.topic]) {
-            terms += publisher->place + publisher->audience();
+            terms += publisher->place + publisher->accessFingerprint();
             refuseUnknownValues(stream.segments, *stream.routine, *publisher, report);
         }
         stream.terms = TextHash()(terms);
@@ -86,8 +86,15 @@ void Streams::refuseCollisions(const Catalog& catalog, Report& report) const {
     std::multimap<std::string, const Routine*> claims;
     for (const auto& entry : streams_) claims.emplace(shapeOf(entry.second.path), entry.second.routine);
     for (const Routine* routine : catalog.routines) {
-        if (routine->endpoint.exposed && routine->endpoint.verb == "GET")
-            claims.emplace(shapeOf(pathOf(*routine, options_.prefix)), routine);
+        if (!routine->endpoint.exposed || routine->endpoint.verb != "GET") continue;
+        // Streams are asked first, so one with a placeholder would hide a route that spells it out.
+        const auto path = lower(pathOf(*routine, options_.prefix));
+        const auto pieces = split(path, "/");
+        for (auto [each, end] = streams_.equal_range(pieces.empty() ? "" : std::string(pieces.back())); each != end;
+             ++each) {
+            const Stream& stream = each->second;
+            if (match(stream.segments, *stream.routine, pieces)) claims.emplace(shapeOf(stream.path), routine);
+        }
     }
     for (const auto& entry : streams_) {
         const auto [first, end] = claims.equal_range(shapeOf(entry.second.path));

@@ -142,7 +142,7 @@ std::string resultSchema(const Routine& routine) {
 void writeResponses(json::Writer& out, std::span<const Form> forms) {
     std::map<std::string, std::set<std::string>> schemas;
     for (const Form& form : forms) {
-        if (form.routine->annotation("login") != nullptr) {
+        if (form.routine->access.signsIn) {
             schemas["application/json"].insert(R"({"$ref":"#/components/schemas/Token"})");
             schemas["text/plain"].insert("{}");
         } else if (contentOf(*form.routine) != Content::nothing) {

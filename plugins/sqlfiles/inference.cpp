@@ -12,13 +12,9 @@
 namespace howdah::sqlfiles {
 namespace {
 
-bool among(std::string_view word, std::string_view list) {
-    return std::ranges::count(words(list), word) > 0;
-}
-
 bool endsTransaction(const Statement& statement) {
     if (statement.firstWord == "rollback") return std::ranges::count(words(lower(statement.sql)), "to") == 0;
-    return among(statement.firstWord, "commit end abort") ||
+    return isOneOf(statement.firstWord, "commit end abort") ||
            (statement.firstWord == "prepare" && statement.secondWord == "transaction");
 }
 
@@ -60,7 +56,7 @@ private:
             routine_.begin = (routine_.begin.empty() ? "begin" : routine_.begin) + modes;
             return true;
         }
-        const bool commits = among(statement.firstWord, "commit end") && words(statement.sql).size() <= 2;
+        const bool commits = isOneOf(statement.firstWord, "commit end") && words(statement.sql).size() <= 2;
         if (commits && index + 1 == script_.statements.size()) return true;
         if (statement.opensTransaction() || endsTransaction(statement)) {
             throw script_.faultIn(
@@ -85,7 +81,7 @@ private:
         const Statement& statement = script_.statements[index];
         const Traits& traits = traits_.emplace_back(traitsOf(statement.sql));
         Step step{.sql = statement.sql, .parameters = statement.parameters, .result = routine_.steps[index].result};
-        step.wrappable = among(traits.type, "SelectStmt InsertStmt UpdateStmt DeleteStmt") && !traits.writesInWith;
+        step.wrappable = isOneOf(traits.type, "SelectStmt InsertStmt UpdateStmt DeleteStmt") && !traits.writesInWith;
         describe(statement, annotationOf(index, "returns"), step);
 
         const auto width = step.result.columns.size();
@@ -100,7 +96,7 @@ private:
             step.parameterTypes.push_back(declared_[index] != nullptr ? declared_[index]->oid : 0);
         auto description = database_.describe(step.sql, step.parameterTypes);
         if (description.refusal) {
-            if (returns == nullptr || among(description.refusal->sqlState, "42601 55P03"))
+            if (returns == nullptr || isOneOf(description.refusal->sqlState, "42601 55P03"))
                 throw faultFor(statement, *description.refusal);
             step.declared = true;
             step.wrappable = false;
@@ -122,7 +118,7 @@ private:
 
     Fault faultFor(const Statement& statement, const Description::Refusal& refusal) const {
         std::string fix = refusal.hint.empty() ? "Correct the SQL." : refusal.hint;
-        if (among(refusal.sqlState, "42P18 42P08")) fix = "Say its type, with a cast or as in @param id type is int.";
+        if (isOneOf(refusal.sqlState, "42P18 42P08")) fix = "Say its type, with a cast or as in @param id type is int.";
         if (refusal.sqlState == "42P01" && routine_.keyed) fix += " If an earlier statement makes it, add @returns.";
         return script_.faultIn(statement, refusal.position, fmt::format("{} ({}).", refusal.message, refusal.sqlState),
                                fix);
@@ -152,7 +148,7 @@ private:
     void giveKey(std::size_t index, Step& step) {
         constexpr std::string_view silent =
             "savepoint release rollback set reset do discard lock listen unlisten notify deallocate";
-        step.skipped = annotationOf(index, "skip") != nullptr || among(script_.statements[index].firstWord, silent);
+        step.skipped = annotationOf(index, "skip") != nullptr || isOneOf(script_.statements[index].firstWord, silent);
         if (step.skipped) return;
         step.key = fmt::format("result{}", keys_.size() + 1);
         const Annotation* named = annotationOf(index, "result");
@@ -178,8 +174,8 @@ private:
         if (routine_.begin.empty() && std::ranges::all_of(traits_, onlyReads)) return Transaction::readOnly;
         const Statement& first = script_.statements.front();
         const bool commitsByItself =
-            among(first.firstWord, "call do vacuum reindex cluster") ||
-            (among(first.firstWord, "create drop alter") && among("concurrently", lower(first.sql)));
+            isOneOf(first.firstWord, "call do vacuum reindex cluster") ||
+            (isOneOf(first.firstWord, "create drop alter") && isOneOf("concurrently", lower(first.sql)));
         return !routine_.keyed && commitsByItself ? Transaction::own : Transaction::readWrite;
     }
 

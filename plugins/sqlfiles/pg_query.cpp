@@ -1,6 +1,7 @@
 #include "pg_query.hpp"
 
 #include <howdah/json.hpp>
+#include <howdah/text.hpp>
 
 #include <pg_query.h>
 #include <pg_query/pg_query.pb-c.h>
@@ -46,6 +47,33 @@ void walk(json::Value value, Traits& traits, bool top) {
     }
 }
 
+/// Errs towards writing, and takes every word before a bracket for a function.
+Traits traitsByWords(const std::string& statement) {
+    std::vector<std::string> said;
+    for (const Token& token : scan(statement)) {
+        if (!token.comment) said.push_back(statement.substr(token.begin, token.end - token.begin));
+    }
+    Traits traits;
+    for (std::size_t i = 0; i < said.size(); ++i) {
+        const auto word = lower(said[i]);
+        const bool locks = i > 0 && isOneOf(said[i - 1], "for key") && isOneOf(word, "update share");
+        traits.inserts = traits.inserts || word == "insert";
+        traits.updates = traits.updates || (!locks && (word == "update" || word == "merge"));
+        traits.deletes = traits.deletes || word == "delete";
+        traits.locksOrCreates = traits.locksOrCreates || locks || word == "into";
+        if (i + 1 < said.size() && said[i + 1] == "(")
+            traits.functions.emplace_back(word.starts_with('"') ? trim(said[i], "\"") : word);
+    }
+    static const TextMap<std::string> types{
+        {"select", "SelectStmt"}, {"with", "SelectStmt"},   {"values", "SelectStmt"}, {"(", "SelectStmt"},
+        {"insert", "InsertStmt"}, {"update", "UpdateStmt"}, {"delete", "DeleteStmt"}, {"merge", "MergeStmt"}};
+    const auto type = said.empty() ? types.end() : types.find(lower(said.front()));
+    if (type == types.end()) return {};
+    traits.type = type->second;
+    traits.writesInWith = traits.type == "SelectStmt" && (traits.inserts || traits.updates || traits.deletes);
+    return traits;
+}
+
 }  // namespace
 
 std::vector<Token> scan(const std::string& sql) {
@@ -69,10 +97,14 @@ std::vector<Token> scan(const std::string& sql) {
 }
 
 Traits traitsOf(const std::string& statement) {
+    // The parser recurses for each term of an expression, and has no limit of its own.
+    constexpr std::size_t longestParsed = 32768;
+    if (statement.size() > longestParsed) return traitsByWords(statement);
     const Owned<PgQueryParseResult, pg_query_free_parse_result> result(pg_query_parse(statement.c_str()));
     Traits traits;
     const auto tree = result.error == nullptr ? json::parse(result.parse_tree).value : std::nullopt;
-    if (!tree) return traits;
+    // Its grammar is that of PostgreSQL 15, and its tree can be deeper than JSON may be.
+    if (!tree) return traitsByWords(statement);
     const auto root = tree->members().get("stmts").elements().front().members().get("stmt");
     traits.type = root.members().front().key;
     walk(root, traits, true);

@@ -28,7 +28,7 @@ std::vector<Token> scan(const std::string& sql);
 
 /// What one statement does, as far as its grammar says.
 struct Traits {
-    /// The parse tree's name for it, such as SelectStmt. Empty if the parser cannot read it.
+    /// The parse tree's name for it, such as SelectStmt. Empty if that cannot be told.
     std::string type;
     bool inserts = false;
     bool updates = false;

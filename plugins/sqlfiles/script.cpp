@@ -196,7 +196,10 @@ Script::Script(std::string_view text, CommentScope scope) {
     try {
         ScriptReader(*this, scope).read();
     } catch (const ScanError& error) {
-        throw faultAt(offsetOf(text_, error.position), excerpt(error.what()) + ".", "Correct the SQL.");
+        throw faultAt(offsetOf(text_, error.position), excerpt(error.what()) + ".",
+                      std::string_view(error.what()).starts_with("trailing junk")
+                          ? "Write a number in plain digits, with a space after it."
+                          : "Correct the SQL.");
     }
 }
 

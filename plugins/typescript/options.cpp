@@ -8,13 +8,15 @@
 namespace howdah::typescript {
 namespace {
 
+bool saysOn(const Annotation& line) {
+    if (isOneOf(line.text, "true on enabled enable 1")) return true;
+    if (isOneOf(line.text, "false off disabled disable 0")) return false;
+    throw Fault("@" + line.name + " is neither on nor off.", "Write it as in: @" + line.name + " = on.", line.line);
+}
+
 bool isOn(const Routine& routine, std::string_view keyword, bool fallback) {
     const Annotation* line = routine.annotation(keyword);
-    if (line == nullptr) return fallback;
-    const auto among = [&](std::string_view list) { return std::ranges::count(words(list), lower(line->text)) > 0; };
-    if (among("true on enabled enable 1")) return true;
-    if (among("false off disabled disable 0")) return false;
-    throw Fault("@" + line->name + " is neither on nor off.", "Write it as in: @" + line->name + " = on.", line->line);
+    return line == nullptr ? fallback : saysOn(*line);
 }
 
 }  // namespace
@@ -25,7 +27,7 @@ std::vector<Keyword> keywords() {
     for (const std::string_view suffix :
          {"", "_status_code", "_events", "_parse_url", "_parse_request", "_export_url", "_url_only", "_hooks"}) {
         const auto name = "tsclient" + std::string(suffix);
-        all.push_back({{name}, Keyword::Form::word, "@" + name + " = on"});
+        all.push_back({.names = {name}, .form = Keyword::Form::word, .example = "@" + name + " = on", .check = saysOn});
     }
     return all;
 }

@@ -2,7 +2,6 @@
 #include "options.hpp"
 
 #include <howdah/command.hpp>
-#include <howdah/interceptor.hpp>
 #include <howdah/plugin.hpp>
 
 #include <sysexits.h>
@@ -22,21 +21,11 @@ int generate(Workbench& bench) {
     return bench.hasFaults() ? 1 : EX_OK;
 }
 
-/// It intercepts nothing. A wrong line is a fault as soon as it loads, rather than when a client is generated.
-class Proofreader final : public InterceptorSource {
-public:
-    Stage stage() const override { return Stage::check; }
-    std::unique_ptr<Interceptor> interceptorFor(const Routine& routine) const override {
-        [[maybe_unused]] const Options wellFormed(routine);
-        return nullptr;
-    }
-};
-
 }  // namespace
 }  // namespace howdah::typescript
 
 HOWDAH_PLUGIN(howdah::Registry& registry) {
     for (auto& keyword : howdah::typescript::keywords()) registry.addKeyword(std::move(keyword));
-    registry.addInterceptors(std::make_unique<howdah::typescript::Proofreader>());
+
     registry.addCommand({"generate", howdah::typescript::generate, {"typescript"}});
 }

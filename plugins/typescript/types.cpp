@@ -4,13 +4,12 @@
 #include <howdah/text.hpp>
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
 
 namespace howdah::typescript {
 namespace {
 
 using Kind = Type::Kind;
-
-constexpr Oid bigint = 20;
 
 std::string objectOf(const std::vector<std::string>& members) {
     return fmt::format("{{ {} }}", fmt::join(members, "; "));
@@ -24,7 +23,7 @@ std::string typeOf(const Type& type, bool input, bool viaToJson = false) {
     case Kind::boolean:
         return "boolean";
     case Kind::integer:
-        return type.baseOid == bigint ? "Exact" : "number";
+        return type.baseOid == oids::bigint ? "Exact" : "number";
     case Kind::decimal:
         return "Exact";
     case Kind::json:
@@ -78,9 +77,8 @@ std::string member(std::string_view name, std::string_view type, bool optional) 
 
 std::string remark(std::string_view text, std::string_view indent) {
     // The text must not be able to end the comment.
-    std::string safe;
-    for (const char c : text)
-        safe += c == '\n' ? std::string(" ") : (c == '/' && safe.ends_with('*') ? "\\/" : std::string(1, c));
+    auto safe = boost::replace_all_copy(std::string(text), "*/", "*\\/");
+    std::ranges::replace(safe, '\n', ' ');
     return text.empty() ? "" : fmt::format("{}/** {} */\n", indent, safe);
 }
 
@@ -89,7 +87,7 @@ std::string inputType(const Type& type) {
 }
 
 std::string_view resultForm(const Routine& routine) {
-    if (routine.annotation("login") != nullptr) return "text";
+    if (routine.access.signsIn) return "text";
     switch (contentOf(routine)) {
     case Content::nothing:
         return "nothing";

@@ -97,3 +97,15 @@ def test_a_quick_routine_that_turns_slow_delays_its_neighbours_by_under_250_ms(d
     longest = max(wait for waits in results for started, wait in waits if started + wait > turned)
     record_property("Longest wait of a neighbour, in seconds", round(longest, 2))
     assert longest < 0.25 * SLACK
+
+
+def test_a_lone_call_that_turns_slow_does_not_set_the_pace_of_those_after_it(db, serve):
+    db.define("locked(n int)", "int", "select n from pg_advisory_xact_lock_shared(n)")
+    db.define("quick()", "int", "select 1")
+    server = serve({"server.threads": 1})
+    for _ in range(20):
+        assert server.get("/api/locked?n=1").text == server.get("/api/quick").text == "1"
+    db.run("select pg_advisory_lock(7)")
+    with Events(server, "GET", "/api/locked?n=7"), within(2):
+        # A tick of the slow call's clock for each would make 4 s.
+        assert {server.get("/api/quick").text for _ in range(200)} == {"1"}

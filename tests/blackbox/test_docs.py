@@ -31,6 +31,7 @@ def reload(server):
 def run_session(text, server, folder, environment):
     for command, wanted in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
         command = command.replace("localhost:8080", f"localhost:{server.port}")
+        command = command.replace("postgresql://app@localhost/shop", environment["SHOP_URL"])
         done = subprocess.run(
             command, shell=True, cwd=folder, env=environment, text=True, capture_output=True, timeout=30
         )
@@ -45,6 +46,7 @@ def test_the_examples_run(page, tmp_path):
         url = cluster.url("shop", "postgres", "admin")
         (tmp_path / "howdah.ini").write_text(f"[database]\nurl = {url}\n")
         environment = clean_environment() | {"no_proxy": "*", "JWT_SECRET": SECRET, "CLUSTER_SECRET": SECRET}
+        environment["SHOP_URL"] = url
         environment["PATH"] = f"{BINARY.parent}:{BIN}:{environment['PATH']}"
         settings = {
             "database.url": url,

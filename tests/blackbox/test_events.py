@@ -133,6 +133,12 @@ def test_a_stream_cannot_take_a_routes_path(db, check):
     assert len(check()["faults"]) == 2
 
 
+def test_a_stream_with_a_placeholder_cannot_hide_a_route(db, check):
+    db.define("say(room text)", "void", "begin end", "HTTP POST /rooms/{room}\n@sse events", "language plpgsql")
+    db.define("lobby()", "int", "select 1", "HTTP GET /rooms/lobby/events")
+    assert len(check()["faults"]) == 2
+
+
 def test_signing_out_ends_a_stream_and_a_burst_does_not(db, serve, listen):
     db.define(
         "f()",

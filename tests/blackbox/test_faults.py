@@ -167,3 +167,8 @@ def test_under_random_faults_no_write_is_lost_or_doubled_and_no_reply_goes_astra
         f"Of {calls} calls, writes done, unknown and refused",
         [outcomes[each] for each in (ledger.DONE, ledger.UNKNOWN, ledger.NOT_DONE)],
     )
+
+
+def test_a_server_that_refuses_to_check_its_connections_is_served_without(server, wire):
+    wire.mischief = lambda upstream, data: data.replace(b"check_interval=500", b"check_interval=bad")
+    assert server.get("/api/echo?word=a").text == "a"

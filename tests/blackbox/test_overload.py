@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import resource
+import socket
 import statistics
 import time
 from dataclasses import dataclass
@@ -131,6 +132,19 @@ def test_slow_readers_cannot_keep_the_pool_from_others(serve, sockets):
         assert client.recv(12) == b"HTTP/1.1 200"
     with within(3):
         assert server.get("/api/nap?seconds=0").status == 200
+
+
+def test_a_steady_reader_is_not_taken_for_a_stalled_one(serve, sockets):
+    server = serve({"database.pool_size": 1})
+    reader, waiting = sockets(server), sockets(server)
+    reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 65536)
+    reader.sendall(b"GET /api/huge HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n")
+    assert reader.recv(12) == b"HTTP/1.1 200"
+    waiting.sendall(b"GET /api/nap?seconds=0 HTTP/1.1\r\nHost: x\r\n\r\n")
+    for _ in range(35):
+        time.sleep(0.1)
+        reader.recv(30000)
+    assert reader.makefile("rb").read().endswith(b"]\r\n0\r\n\r\n") and waiting.recv(12) == b"HTTP/1.1 200"
 
 
 def test_large_requests_share_one_budget_which_spares_small_ones(serve, sockets):

@@ -178,3 +178,11 @@ def test_statements_that_set_up_or_leave_the_transaction(db, serve, folder):
 def test_a_delete_with_an_empty_object_reads_its_query(serve, folder):
     server = serve(folder({"f.sql": "-- HTTP DELETE\n-- @param id default null\nselect :id::int"}))
     assert server.request("DELETE", "/api/f?id=5", "{}").json == [5]
+
+
+def test_a_deep_expression_is_still_a_read_and_an_endless_one_only_a_fault(check, tmp_path):
+    for name, terms in ("deep", 300), ("endless", 200000):
+        (tmp_path / f"{name}.sql").write_text("-- HTTP\nselect " + "+".join("1" * terms))
+    report = check({"sqlfiles.path": tmp_path})
+    assert [(each["kind"], each["name"]) for each in report["served"]] == [("GET", "/api/deep")]
+    assert ["54001" in fault["cause"] for fault in report["faults"]] == [True]

@@ -232,3 +232,9 @@ def test_raw_output_is_csv_in_which_text_stays_text(db, serve):
     assert rows == [["t", "n", "a"]] + [
         [text, "-1.5", "{1,2}"] for text in ["'" + each for each in texts[:6]] + texts[6:]
     ]
+
+
+def test_a_domain_over_hstore_takes_an_object(db, serve):
+    db.run("create extension hstore; create domain tags as hstore")
+    db.define("pick(v tags)", "text", "select v -> 'a'", "HTTP POST")
+    assert serve().post("/api/pick", {"v": {"a": "b"}}).text == "b"

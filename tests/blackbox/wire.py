@@ -6,7 +6,7 @@ import threading
 
 
 class Wire:
-    """`mischief(upstream, data)` is asked about each piece, and gives one of the actions below or None."""
+    """`mischief(upstream, data)` is asked about each piece, and gives an action below, other bytes, or None."""
 
     # Drop the piece and the connection; pass the piece on and then drop the connection; pass nothing on any more.
     CUT, CUT_AFTER, STALL, FRAGMENT, DELAY = range(5)
@@ -68,6 +68,7 @@ class Wire:
         with contextlib.suppress(OSError):
             while data := await reader.read(65536):
                 action = self.mischief(upstream, data)
+                data = action if isinstance(action, bytes) else data
                 stalled = stalled or action == self.STALL or writer in self._silent
                 if action == self.CUT:
                     break

@@ -34,7 +34,7 @@ std::optional<std::string> verdictOn(std::string_view comment) {
     try {
         const auto path = pathOf(draft.routine, "/api");
         segmentsOf(path, draft.routine);
-        return draft.routine.audience() + path + draft.routine.prose;
+        return draft.routine.accessFingerprint() + path + draft.routine.prose;
     } catch (const Fault&) {
         return std::nullopt;
     }

@@ -51,7 +51,7 @@ inline const Routine& sampleRoutine() {
         add("doc", {.kind = Kind::json});
         add("flag", {.kind = Kind::boolean});
         add("record", {.kind = Kind::record});
-        add("pairs", {.sqlName = "public.hstore"});
+        add("pairs", {.pairs = true});
         return made;
     }();
     return routine;

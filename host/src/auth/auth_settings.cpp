@@ -34,7 +34,7 @@ void checkTogether(const AuthSettings& auth, const Settings& settings) {
         settings.refuse("auth.jwt_issuer",
                         "needs jwt_audience beside it, or tokens meant for other services would count");
     }
-    if (auth.usesJwks() && !isPrivateUrl(auth.jwksUrl.empty() ? auth.issuer : auth.jwksUrl)) {
+    if (auth.usesJwks() && !isSecureUrl(auth.jwksUrl.empty() ? auth.issuer : auth.jwksUrl)) {
         settings.refuse(auth.jwksUrl.empty() ? "auth.jwt_issuer" : "auth.jwt_jwks_url", "must be an https:// URL");
     }
     if (auth.claims.databaseRole.empty() != auth.databaseRoles.empty()) {

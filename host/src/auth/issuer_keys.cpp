@@ -32,7 +32,7 @@ std::string discoverJwksUrl(const std::string& issuer, Clock::time_point deadlin
         if (text.empty()) continue;
         const auto metadata = json::Value(text).members();
         auto jwks = metadata.string("jwks_uri").value_or("");
-        if (metadata.string("issuer") == issuer && isPrivateUrl(jwks)) return jwks;
+        if (metadata.string("issuer") == issuer && isSecureUrl(jwks)) return jwks;
     }
     throw FetchError("it publishes no metadata with its own name and an https:// jwks_uri; set [auth] jwt_jwks_url");
 }

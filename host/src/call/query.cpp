@@ -79,13 +79,13 @@ Task<Failure> CallSession::query(Query& query) {
     if (!query.asServer) {
         if (Failure failure = co_await identity_.openOwnConnection()) co_return failure;
     }
-    const Audience audience{.place = "A statement", .ownLogin = !query.asServer, .sensitive = query.asServer};
+    const Disclosure disclosure{.place = "A statement", .ownLogin = !query.asServer, .sensitive = query.asServer};
     const auto deadline = Clock::now() + snapshot_.timeout;
 
     TypeStore types(snapshot_.types.bigNumbersAsStrings(), TypeStore::Names::sql, &snapshot_.types);
     Routine routine{.steps = {{.sql = query.sql, .declared = true}}, .transaction = query.transaction};
     const Ending described = co_await describe(query, deadline, types, routine.steps.front().result);
-    if (described.kind != Ending::Kind::done) co_return errorFor(described, audience);
+    if (described.kind != Ending::Kind::done) co_return errorFor(described, disclosure);
 
     for (std::size_t i = 0; i < query.values.size(); ++i) routine.steps.front().parameters.push_back(i);
     const Plan plan(routine, std::nullopt, {});
@@ -114,7 +114,7 @@ Task<Failure> CallSession::query(Query& query) {
 
     const Trace::Scope scope(visit_.trace);
     Failure failure = writer.explainRefusal(job.ending);
-    if (!failure) failure = errorFor(job.ending, audience);
+    if (!failure) failure = errorFor(job.ending, disclosure);
     for (const auto& notice : query.notices) failure->warnings.push_back(notice.text);
     co_return failure;
 }

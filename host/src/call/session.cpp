@@ -95,7 +95,8 @@ Failure CallSession::checkStillServed(const Routine& routine) const {
     const auto current = services_.watcher.current();
     const auto& routines = current->catalog.routines;
     const auto same = std::ranges::lower_bound(routines, routine.place, {}, &Routine::place);
-    if (same != routines.end() && (*same)->place == routine.place && (*same)->audience() == routine.audience())
+    if (same != routines.end() && (*same)->place == routine.place &&
+        (*same)->accessFingerprint() == routine.accessFingerprint())
         return std::nullopt;
     return unavailable("Who may make this call has changed meanwhile. Nothing was run.");
 }

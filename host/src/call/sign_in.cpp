@@ -15,8 +15,8 @@ constexpr std::size_t largestCookie = 4000;
 std::string claimedName(const Call& call) {
     for (std::size_t i = 0; i < call.values.size(); ++i) {
         const Parameter& parameter = call.routine.parameters[i];
-        const bool secret = lower(parameter.sqlName + parameter.name).find("pass") != std::string::npos;
-        if (parameter.fromRequest() && !secret && call.values[i]) return lower(call.values[i]->value_or(""));
+        if (parameter.fromRequest() && !mayBePassword(parameter) && call.values[i])
+            return lower(call.values[i]->value_or(""));
     }
     return {};
 }

@@ -24,7 +24,7 @@ public:
     /// Forgets the caller, and closes their connection.
     void forget();
     Error challenge() const { return unauthorized({.cause = "Sign in to make this call."}); }
-    /// The one place where an access rule is applied.
+    /// The one place where a routine's access rule is applied.
     Task<Failure> admit(const Routine& routine);
     /// Tells the observers how one of this caller's calls has ended. admit() does so for a refusal.
     void record(std::string_view name, Clock::time_point started, const Failure& failure) const;

@@ -78,15 +78,14 @@ void finishSignIn(Draft& draft, const Defaults& defaults) {
     if (!routine.access.roles.empty())
         throw Fault("@login is open to all, so the roles of @authorize would not count.",
                     "Remove @authorize, and have the routine decide.");
-    routine.access = {.anonymous = true, .httpOnly = true};
+    routine.access = {.anonymous = true, .httpOnly = true, .signsIn = true};
     const Result& result = routine.steps.front().result;
     const bool unnamed =
         result.row == Result::Row::value && draft.signature && result.columns.front().sqlName == routine.name;
     checkVerdictColumns(unnamed ? std::span<const Column>() : result.columns);
     if (std::ranges::count(result.columns, "hash", &Column::sqlName) == 0) return;
-    const auto password = std::ranges::find_if(routine.parameters, [](const Parameter& each) {
-        return each.fromRequest() && lower(each.sqlName + " " + each.name).find("pass") != std::string::npos;
-    });
+    const auto password = std::ranges::find_if(
+        routine.parameters, [](const Parameter& each) { return each.fromRequest() && mayBePassword(each); });
     if (password == routine.parameters.end()) {
         throw Fault("@login returns a hash, but has no password to compare with it.",
                     "Give a parameter a name with pass in it.");

@@ -26,9 +26,6 @@ namespace {
 
 using Kind = Type::Kind;
 
-constexpr Oid bigintOid = 20;
-constexpr Oid numericOid = 1700;
-
 enum TypeColumn {
     oidAt,
     nameAt,
@@ -120,8 +117,9 @@ TypeStore::Links TypeStore::read(const PGresult* rows, int row) {
     Type& type = types_.at(parseOid(text(oidAt)));
     type.sqlName = text(nameAt);
     type.kind = kindOf(type.oid, text(typtypeAt).front(), text(categoryAt).front(), links.element != 0);
-    type.quoted = bigNumbersAsStrings_ && (type.oid == bigintOid || type.oid == numericOid);
+    type.quoted = bigNumbersAsStrings_ && (type.oid == oids::bigint || type.oid == oids::numeric);
     type.castsToJson = text(castAt) == "t" && type.kind != Kind::array && type.kind != Kind::composite;
+    type.pairs = type.sqlName.ends_with(".hstore");
     type.relation = parseOid(text(relationAt));
     type.fields.clear();
     type.delimiter = text(delimiterAt).front();

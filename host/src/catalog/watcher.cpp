@@ -127,7 +127,7 @@ void Watcher::look(bool regardless) {
     ++readings().reloads;
     readings().routines = static_cast<std::int64_t>(count);
     readings().faults = static_cast<std::int64_t>(snapshot->faults());
-    if (!earlier) logListings(*snapshot);
+    if (!earlier || (count > 0 && earlier->catalog.routines.empty())) logListings(*snapshot);
     if (changed || count != earlier->catalog.routines.size()) {
         spdlog::info("Serving {} routines, loaded in {} ms.", count, (Clock::now() - started) / 1ms);
     }

@@ -14,9 +14,6 @@ namespace {
 
 using Form = Keyword::Form;
 
-constexpr Oid booleanOid = 16;
-constexpr Oid textOid = 25;
-
 BasicAuth& basicOf(const Use& use) {
     auto& basic = use.draft.policy.basic;
     return basic ? *basic : basic.emplace();
@@ -49,7 +46,7 @@ Description describe(const Use& use, const std::string& sql, const std::vector<O
 }
 
 void applyCommand(const Use& use) {
-    const std::vector<Oid> types{textOid, textOid, booleanOid, textOid, textOid};
+    const std::vector<Oid> types{oids::text, oids::text, oids::boolean, oids::text, oids::text};
     auto columns = describe(use, use.line.text, types).columns;
     checkVerdictColumns(columns);
     basicOf(use).command = {Statement(use.line.text, types),

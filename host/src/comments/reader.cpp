@@ -72,6 +72,7 @@ void apply(const PlacedLine& line, Draft& draft, const Defaults& defaults, Inspe
         resolveParameter(use, use.parameter(line.name));
         break;
     case Kind::annotation:
+        if (line.rule->keyword.check) line.rule->keyword.check(annotation);
         if (line.rule->apply) line.rule->apply(use);
         routine.annotations.push_back(annotation);
         break;

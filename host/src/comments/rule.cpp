@@ -17,8 +17,4 @@ std::size_t Use::parameter(std::string_view name) const {
                          : fmt::format("Use one of: {}.", fmt::join(names, ", ")));
 }
 
-bool isOneOf(std::string_view word, std::string_view spellings) {
-    return std::ranges::any_of(words(spellings), [&](auto spelling) { return equalsIgnoringCase(word, spelling); });
-}
-
 }  // namespace howdah::host

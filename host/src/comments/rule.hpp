@@ -3,6 +3,7 @@
 #include "comments/draft.hpp"
 
 #include <howdah/annotation.hpp>
+#include <howdah/text.hpp>
 
 #include <functional>
 #include <string_view>
@@ -52,7 +53,7 @@ std::vector<Rule> parameterRules();
 std::vector<Rule> responseRules();
 std::vector<Rule> accessRules();
 std::vector<Rule> identityRules();
-std::vector<Rule> unsupportedRules();
+std::vector<Rule> npgsqlrestWords();
 
 /// `Name: value`.
 void addResponseHeader(const Use& use, std::string_view name);
@@ -62,8 +63,6 @@ void resolveParameter(const Use& use, std::size_t parameter);
 /// Values, each with its spellings, which are separated by spaces.
 template <typename Value>
 using Choices = std::vector<std::pair<std::string_view, Value>>;
-
-bool isOneOf(std::string_view word, std::string_view spellings);
 
 /// A rule whose one word picks a value.
 template <typename Value, typename Set>

@@ -9,7 +9,7 @@ namespace howdah::host {
 Vocabulary::Vocabulary(const std::vector<std::string>& ignored) {
     for (const auto& word : ignored) ignored_.push_back(lower(trim(word, "@")));
     for (const auto group :
-         {unsupportedRules, routingRules, parameterRules, responseRules, accessRules, identityRules}) {
+         {npgsqlrestWords, routingRules, parameterRules, responseRules, accessRules, identityRules}) {
         for (auto& rule : group()) claim(std::move(rule));
     }
 }

@@ -1,5 +1,9 @@
 #include "db/batcher.hpp"
 
+#include "io/counted.hpp"
+
+#include <optional>
+
 namespace howdah::host {
 namespace {
 
@@ -39,7 +43,7 @@ Task<> Batcher::runBatch() {
         co_return;
     }
 
-    ++running_;
+    std::optional<Counted<std::size_t>> awaited(std::in_place, running_);
     auto riders = board();
     dispatch();
     if (!riders.empty()) {
@@ -47,12 +51,17 @@ Task<> Batcher::runBatch() {
             queue_.insert(queue_.begin(), skipped.begin(), skipped.end());
             dispatch(true);
         };
-        Batch batch(lease, std::move(riders), requeue, [this] { dispatch(true); });
+        // A batch that has turned slow is no longer one to wait for.
+        const auto onTick = [&] {
+            awaited.reset();
+            dispatch(true);
+        };
+        Batch batch(lease, std::move(riders), requeue, onTick);
         const auto started = Clock::now();
         co_await batch.run();
         lastTook_ = Clock::now() - started;
     }
-    --running_;
+    awaited.reset();
     lease.release();
     dispatch();
 }

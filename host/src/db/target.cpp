@@ -13,21 +13,38 @@ namespace {
 using Options = Handle<PQconninfoOption, PQconninfoFree>;
 
 // As start-up options these outrank the database's and the role's settings, and survive RESET ALL.
-// With the last one, PostgreSQL stops a statement whose connection is gone, even if a cancel request was lost.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 6> pinnedSettings{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> pinnedSettings{{
     {"TimeZone", "UTC"},
     {"DateStyle", "ISO,MDY"},
     {"IntervalStyle", "postgres"},
     {"extra_float_digits", "1"},
     {"bytea_output", "hex"},
-    {"client_connection_check_interval", "500"},
 }};
+/// With it, PostgreSQL stops a statement whose connection is gone, even if a cancel request was lost.
+constexpr std::string_view checkInterval = "client_connection_check_interval";
 
 void addMissing(std::map<std::string, std::string>& options, const Options& from, std::string_view only = {}) {
     for (const auto* option = from.get(); option != nullptr && option->keyword != nullptr; ++option) {
         const bool wanted = only.empty() || only == option->keyword;
         if (wanted && option->val != nullptr) options.emplace(option->keyword, option->val);
     }
+}
+
+PgConnection connectWith(const std::map<std::string, std::string>& options) {
+    std::vector<const char*> keywords;
+    std::vector<const char*> values;
+    for (const auto& [keyword, value] : options) {
+        keywords.push_back(keyword.c_str());
+        values.push_back(value.c_str());
+    }
+    keywords.push_back(nullptr);
+    values.push_back(nullptr);
+
+    PgConnection connection(PQconnectdbParams(keywords.data(), values.data(), 0));
+    if (PQstatus(connection.get()) != CONNECTION_OK) {
+        throw DatabaseError(std::string(trim(PQerrorMessage(connection.get()))));
+    }
+    return connection;
 }
 
 }  // namespace
@@ -82,20 +99,16 @@ Target Target::as(const std::string& user, const std::string& password, const st
 }
 
 PgConnection Target::connect() const {
-    std::vector<const char*> keywords;
-    std::vector<const char*> values;
-    for (const auto& [keyword, value] : options_) {
-        keywords.push_back(keyword.c_str());
-        values.push_back(value.c_str());
+    if (use_ == Use::pooler) return connectWith(options_);
+    auto checking = options_;
+    checking["options"].insert(0, fmt::format("-c {}=500 ", checkInterval));
+    try {
+        return connectWith(checking);
+    } catch (const DatabaseError& error) {
+        // A server on Windows refuses that setting.
+        if (std::string_view(error.what()).find(checkInterval) == std::string_view::npos) throw;
     }
-    keywords.push_back(nullptr);
-    values.push_back(nullptr);
-
-    PgConnection connection(PQconnectdbParams(keywords.data(), values.data(), 0));
-    if (PQstatus(connection.get()) != CONNECTION_OK) {
-        throw DatabaseError(std::string(trim(PQerrorMessage(connection.get()))));
-    }
-    return connection;
+    return connectWith(options_);
 }
 
 void Target::clearFormatVariables() {

@@ -39,62 +39,62 @@ int statusOf(const ServerMessage& error) {
     return known == statuses.end() ? 500 : known->second;
 }
 
-Error fromServer(const ServerMessage& message, const Audience& audience) {
+Error fromServer(const ServerMessage& message, const Disclosure& disclosure) {
     Error error{.status = statusOf(message), .cause = message.text};
-    const auto logged = fmt::format("{} {}", message.sqlState, audience.sensitive ? "(withheld)" : message.text);
-    const bool ruled = audience.policy != nullptr && audience.policy->contains(message.sqlState);
+    const auto logged = fmt::format("{} {}", message.sqlState, disclosure.sensitive ? "(withheld)" : message.text);
+    const bool ruled = disclosure.policy != nullptr && disclosure.policy->contains(message.sqlState);
     if (ruled) {
-        const ErrorRule& rule = audience.policy->at(message.sqlState);
+        const ErrorRule& rule = disclosure.policy->at(message.sqlState);
         error.status = rule.status;
-        if (!rule.title.empty() && !audience.ownLogin) error.cause = rule.title;
+        if (!rule.title.empty() && !disclosure.ownLogin) error.cause = rule.title;
     }
 
     // Others see no DETAIL of PostgreSQL's own, which can quote rows that are not theirs.
-    bool whole = audience.ownLogin || message.raised || unreadableParameter(message);
-    if (!audience.ownLogin && !ruled && error.status >= 500) {
+    bool whole = disclosure.ownLogin || message.raised || unreadableParameter(message);
+    if (!disclosure.ownLogin && !ruled && error.status >= 500) {
         const int status = error.status;
-        error = internalError(audience.place, logged);
+        error = internalError(disclosure.place, logged);
         error.status = status;
         whole = false;
     } else if (!whole && !ruled && error.status == 403) {
-        spdlog::info("{}: {}", audience.place, logged);
+        spdlog::info("{}: {}", disclosure.place, logged);
         error.cause = "The database refused this call for lack of a privilege.";
     }
     if (whole) {
         error.detail = message.detail;
         error.fix = message.hint;
     }
-    if (audience.ownLogin) error.position = message.position;
+    if (disclosure.ownLogin) error.position = message.position;
     error.sqlState = message.sqlState;
     return error;
 }
 
-Error causeOf(const Ending& ending, const Audience& audience) {
+Error causeOf(const Ending& ending, const Disclosure& disclosure) {
     switch (ending.kind) {
     case Ending::Kind::timedOut:
-        spdlog::warn("{}: a call timed out, and was cancelled.", audience.place);
+        spdlog::warn("{}: a call timed out, and was cancelled.", disclosure.place);
         return {.status = 504, .cause = "The call took too long, and was cancelled."};
     case Ending::Kind::abandoned:
-        spdlog::info("{}: a caller gave up, and the call was cancelled.", audience.place);
+        spdlog::info("{}: a caller gave up, and the call was cancelled.", disclosure.place);
         return {.status = 503, .cause = "The call was cancelled."};
     case Ending::Kind::busy:
         return unavailable("Too many calls are waiting for the database.");
     case Ending::Kind::unavailable:
         return unavailable("The database cannot be reached.");
     case Ending::Kind::lost:
-        spdlog::warn("{}: the connection to the database broke. {}", audience.place, ending.error.text);
+        spdlog::warn("{}: the connection to the database broke. {}", disclosure.place, ending.error.text);
         return unavailable("The connection to the database broke.");
     case Ending::Kind::refused:
-        return internalError(audience.place, "its result does not have the columns that it was declared with.");
+        return internalError(disclosure.place, "its result does not have the columns that it was declared with.");
     default:
-        return fromServer(ending.error, audience);
+        return fromServer(ending.error, disclosure);
     }
 }
 
 }  // namespace
 
-Error errorFor(const Ending& ending, const Audience& audience) {
-    Error error = causeOf(ending, audience);
+Error errorFor(const Ending& ending, const Disclosure& disclosure) {
+    Error error = causeOf(ending, disclosure);
     // A procedure that fails by itself has done what its author meant it to.
     if (ending.kind != Ending::Kind::failed) noteEffect(error, ending.effect);
     return error;
@@ -109,12 +109,12 @@ void noteEffect(Error& error, Ending::Effect effect) {
 }
 
 std::optional<std::size_t> unreadableParameter(const ServerMessage& error) {
-    // The outermost context comes last, as in `unnamed portal parameter $2 = '...'`.
-    constexpr std::string_view marker = "unnamed portal parameter $";
+    // The outermost context comes last, as in `unnamed portal parameter $2 = '...'`. Its words may be translated.
     const std::string_view context = error.context;
     const auto line = context.substr(context.rfind('\n') + 1);
-    if (!line.starts_with(marker) || error.sqlState == "XX000") return std::nullopt;
-    return parseCount(cut(line.substr(marker.size()), ' ').first);
+    const auto [number, rest] = cut(cut(line, '$').second, ' ');
+    if (!rest.starts_with("= ") || error.sqlState == "XX000") return std::nullopt;
+    return parseCount(number);
 }
 
 bool suggestsChangedSchema(const ServerMessage& error) {

@@ -11,7 +11,7 @@
 namespace howdah::host {
 
 /// What decides how much of PostgreSQL's error a caller sees.
-struct Audience {
+struct Disclosure {
     /// The routine, for the log.
     std::string_view place;
     const ErrorPolicy* policy = nullptr;
@@ -22,7 +22,7 @@ struct Audience {
 };
 
 /// For any ending but done. A refusal is taken to be about the result's columns.
-Error errorFor(const Ending& ending, const Audience& audience);
+Error errorFor(const Ending& ending, const Disclosure& disclosure);
 /// Adds what a caller must know about a write that failed late.
 void noteEffect(Error& error, Ending::Effect effect);
 

@@ -10,10 +10,10 @@
 namespace howdah::host {
 namespace {
 
-/// A loop with fewer than four connections cannot keep one in reserve, nor one with fewer logins.
+/// A call can use only its own loop's connections and logins, so each loop needs enough of them.
 std::size_t usualThreads(std::size_t poolSize, std::size_t logins) {
     return std::max<std::size_t>(
-        1, std::min<std::size_t>(std::thread::hardware_concurrency(), std::min(poolSize, logins) / 4));
+        1, std::min<std::size_t>({std::thread::hardware_concurrency(), poolSize / 8, logins / 4}));
 }
 
 std::size_t roomForClients(std::size_t databaseConnections) {

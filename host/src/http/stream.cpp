@@ -1,5 +1,6 @@
 #include "http/stream.hpp"
 
+#include <netinet/tcp.h>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/ssl/stream.hpp>
 
@@ -13,6 +14,7 @@ using boost::system::error_code;
 
 constexpr std::size_t smallBuffer = 2048;
 constexpr std::size_t largeBuffer = 65536;
+constexpr int mostUnsent = 256 << 10;
 /// A client that only closes its sending side looks like one that has left, so a quick call still gets its answer.
 constexpr Clock::duration hangUpGrace = 150ms;
 constexpr Clock::duration lingerLimit = 2s;
@@ -41,6 +43,8 @@ Stream::Stream(Socket socket, const Tls& tls) : socket_(std::move(socket)) {
     if (auto context = tls.context()) tls_ = std::make_unique<Encryption>(socket_, std::move(context));
     error_code ignored;
     socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+    // With megabytes queued in the kernel, a client that reads steadily would look like one that has stopped.
+    setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &mostUnsent, sizeof mostUnsent);
     socket_.non_blocking(true, ignored);
     auto peer = socket_.remote_endpoint(ignored).address();
     if (peer.is_v6() && peer.to_v6().is_v4_mapped())

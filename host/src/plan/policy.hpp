@@ -3,6 +3,7 @@
 #include "db/statement.hpp"
 
 #include <howdah/routine.hpp>
+#include <howdah/text.hpp>
 
 #include <map>
 #include <optional>
@@ -43,6 +44,10 @@ struct Derivation {
     /// The query that gives the value. Without one, it is the hash of the only input.
     std::optional<Statement> query;
 };
+
+inline bool mayBePassword(const Parameter& parameter) {
+    return lower(parameter.sqlName + " " + parameter.name).find("pass") != std::string::npos;
+}
 
 /// The annotations that only the host's call path reads.
 struct Policy {

@@ -12,8 +12,6 @@ namespace {
 
 using Kind = Type::Kind;
 
-constexpr Oid jsonOid = 114;
-
 Cell cellAt(const PGresult* rows, int row, std::size_t column) {
     const auto text = cell(rows, row, static_cast<int>(column));
     if (text.empty() && PQgetisnull(rows, row, static_cast<int>(column)) == 1) return std::nullopt;
@@ -68,7 +66,7 @@ bool RowFormat::matches(const PGresult* rows) const {
     const auto& columns = result_->columns;
     if (static_cast<std::size_t>(PQnfields(rows)) != columns.size()) return false;
     for (int i = 0; const auto& column : columns) {
-        if (PQftype(rows, i) != (column.viaToJson ? jsonOid : column.type->baseOid)) return false;
+        if (PQftype(rows, i) != (column.viaToJson ? oids::json : column.type->baseOid)) return false;
         if (byName_ && column.sqlName != PQfname(rows, i)) return false;
         ++i;
     }

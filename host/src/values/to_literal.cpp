@@ -95,7 +95,7 @@ Literal nested(const Type& type, json::Value value) {
         return out;
     }
     if (value.is(json::Kind::object) && type.kind == Kind::composite) return composite(type, value);
-    if (value.is(json::Kind::object) && type.sqlName.ends_with(".hstore")) return hstore(type, value);
+    if (value.is(json::Kind::object) && type.pairs) return hstore(type, value);
     if (type.kind == Kind::array && !value.is(json::Kind::string)) throw BadValue("must be an array");
 
     std::string text = value.string();

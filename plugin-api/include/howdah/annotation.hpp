@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,6 +51,8 @@ struct Keyword {
     bool exposes = false;
     /// The line is about one statement of a file, so it also counts below the file's header.
     bool perStatement = false;
+    /// If set, it is given each use as the comment is read, and throws Fault for a wrong one.
+    std::function<void(const Annotation&)> check;
 };
 
 }  // namespace howdah

@@ -43,6 +43,6 @@ struct FetchTooLarge : FetchError {
 Fetched fetch(const Fetch& request);
 
 /// Whether the URL is HTTPS, or HTTP to this machine.
-bool isPrivateUrl(const std::string& url);
+bool isSecureUrl(const std::string& url);
 
 }  // namespace howdah

@@ -92,6 +92,8 @@ struct Access {
     std::vector<std::string> roles;
     /// It signs callers in or out, or has a challenge of its own, so only its own HTTP route can serve it.
     bool httpOnly = false;
+    /// `@login`: callers get a token or a cookie in place of its result.
+    bool signsIn = false;
 };
 
 struct Header {
@@ -164,7 +166,7 @@ struct Routine {
 
     bool readOnly() const { return transaction == Transaction::readOnly; }
     /// Differs whenever its access rule or its grants do.
-    std::string audience() const;
+    std::string accessFingerprint() const;
     /// What `@mcp_description` says, or else `@mcp`. Empty if neither says anything.
     std::string_view toolDescription() const;
     /// The last annotation of that name, or null.

@@ -37,6 +37,8 @@ std::string_view withoutByteOrderMark(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 /// The items of a list that is separated by commas or white space.
 std::vector<std::string_view> words(std::string_view text);
+/// Whether the word is, in any case, among the words() of the list.
+bool isOneOf(std::string_view word, std::string_view list);
 /// The text before and after the first `separator`. Without one, the second part is empty.
 std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator);
 /// Puts the text between two `quote` characters and doubles those inside, as SQL and CSV do.

@@ -8,6 +8,15 @@ namespace howdah {
 
 using Oid = std::uint32_t;
 
+/// Built-in types that have code of their own.
+namespace oids {
+inline constexpr Oid boolean = 16;
+inline constexpr Oid bigint = 20;
+inline constexpr Oid text = 25;
+inline constexpr Oid json = 114;
+inline constexpr Oid numeric = 1700;
+}  // namespace oids
+
 struct Type;
 
 /// A field of a composite type.
@@ -58,6 +67,8 @@ struct Type {
     bool quoted = false;
     /// The type, or one inside it, has a cast to json of its own, as hstore does.
     bool castsToJson = false;
+    /// It is hstore, whose text is pairs, which an object can stand for.
+    bool pairs = false;
     /// Separates values of this type in an array literal.
     char delimiter = ',';
     const Type* element = nullptr;

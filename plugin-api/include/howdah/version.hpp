@@ -26,7 +26,7 @@ struct HowdahVersion {
 namespace howdah {
 
 /// Raised by any change to these headers that a built plugin would notice.
-inline constexpr std::uint32_t apiVersion = 1;
+inline constexpr std::uint32_t apiVersion = 2;
 
 constexpr HowdahVersion builtWith{"\177howdah-plugin-version\177", apiVersion, BOOST_VERSION, HOWDAH_CXX_LIBRARY};
 

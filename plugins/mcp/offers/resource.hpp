@@ -16,7 +16,7 @@ struct Resource : Offer {
 
     bool isTemplate() const { return !parameters.empty(); }
     /// Differs whenever who may read it does.
-    std::size_t terms() const { return TextHash()(routine->place + routine->audience()); }
+    std::size_t terms() const { return TextHash()(routine->place + routine->accessFingerprint()); }
     /// Nothing if the URI is not one of its own.
     std::optional<std::vector<Argument>> argumentsIn(std::string_view wanted) const;
     /// Appends the response.

@@ -64,7 +64,8 @@ public:
         std::size_t sum = 0;
         for (const auto& entry : offers_) {
             const Routine& routine = *entry.second.routine;
-            sum += TextHash()(entry.second.definition(Revision::july2026)) * (TextHash()(routine.audience()) | 1U);
+            sum += TextHash()(entry.second.definition(Revision::july2026)) *
+                   (TextHash()(routine.accessFingerprint()) | 1U);
         }
         return sum;
     }

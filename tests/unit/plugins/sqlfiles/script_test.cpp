@@ -1,5 +1,6 @@
 #include "sqlfiles/script.hpp"
 #include "sqlfiles/folder.hpp"
+#include "sqlfiles/pg_query.hpp"
 
 #include <gtest/gtest.h>
 
@@ -18,6 +19,16 @@ TEST(Script, GivesACommentAfterASemicolonToTheStatementThatEnded) {
     std::vector<std::size_t> statements;
     for (const auto& line : script.comment) statements.push_back(line.statement);
     EXPECT_EQ(statements, (std::vector<std::size_t>{0, 0, 1, 1}));
+}
+
+TEST(Traits, AreToldFromTheWordsOfWhatTheParserCannotRead) {
+    const auto read = traitsOf("select Lower(a), \"F\"(a) from t where a is json");
+    EXPECT_EQ(read.type, "SelectStmt");
+    EXPECT_EQ(read.functions, (std::vector<std::string>{"lower", "F"}));
+    EXPECT_FALSE(read.writesInWith || read.locksOrCreates);
+    EXPECT_TRUE(traitsOf("select from t where a is json for no key update").locksOrCreates);
+    EXPECT_TRUE(traitsOf("with d as (delete from t where a is json) select 1").writesInWith);
+    EXPECT_EQ(traitsOf("delete from t where a is json").type, "DeleteStmt");
 }
 
 TEST(Glob, KeepsAStarWithinOneFolder) {

@@ -52,7 +52,7 @@ Rule unsupported(std::string_view names, Form form, BareTest acceptsBare = {}) {
 }  // namespace
 
 /// Their forms are here so that a line without `@` can be told from prose. A plugin may claim any of these names.
-std::vector<Rule> unsupportedRules() {
+std::vector<Rule> npgsqlrestWords() {
     return {
         unsupported("validate validation", Form::words, emptyOrWith(1, "using")),
         unsupported("encrypt encrypted protect protected", Form::optionalText, areParameters),

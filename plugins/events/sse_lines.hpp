@@ -27,9 +27,9 @@ struct Scope {
     std::vector<std::string> roles;
 };
 
-struct Roles {
+struct SseLines {
     /// Throws Fault.
-    explicit Roles(const Routine& routine);
+    explicit SseLines(const Routine& routine);
 
     bool publishes = false;
     /// What follows the routine's own path, if it has a stream.

@@ -1,4 +1,4 @@
-#include "roles.hpp"
+#include "sse_lines.hpp"
 
 #include <howdah/text.hpp>
 
@@ -51,7 +51,7 @@ std::optional<Scope> Scope::parse(std::string_view text) {
     return parts.front() == "matching" ? std::optional(Scope()) : std::nullopt;
 }
 
-Roles::Roles(const Routine& routine) {
+SseLines::SseLines(const Routine& routine) {
     std::optional<std::string> stated;
     for (const auto& line : routine.annotations) {
         if (line.name == "sse_level") {
