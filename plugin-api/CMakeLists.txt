@@ -27,8 +27,8 @@ target_compile_options(howdah-api PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatche
 # Whatever links the API is sanitized with it. The supervisor, which PostgreSQL loads, is not.
 if(HOWDAH_SANITIZE)
     target_compile_options(howdah-api PUBLIC -fsanitize=${HOWDAH_SANITIZE} -fno-sanitize-recover=all -g1)
-    # Clang 14 cannot compile a coroutine with this check.
-    target_compile_options(howdah-api PUBLIC $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+    # Clang 14 cannot compile a coroutine with that check, and GCC warns of each fence in Asio.
+    target_compile_options(howdah-api PUBLIC $<IF:$<CXX_COMPILER_ID:Clang>,-fno-sanitize=function,-Wno-tsan>)
     target_link_options(howdah-api PUBLIC -fsanitize=${HOWDAH_SANITIZE})
 endif()
 target_link_libraries(howdah-api

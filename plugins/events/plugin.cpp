@@ -13,8 +13,8 @@ public:
     Stage stage() const override { return Stage::watch; }
 
     std::unique_ptr<Interceptor> interceptorFor(const Routine& routine) const override {
-        SseLines roles(routine);
-        return roles.publishes ? std::make_unique<Publisher>(*board_, std::move(roles)) : nullptr;
+        SseLines lines(routine);
+        return lines.publishes ? std::make_unique<Publisher>(*board_, std::move(lines)) : nullptr;
     }
 
 private:

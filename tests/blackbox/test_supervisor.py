@@ -127,7 +127,7 @@ def test_it_is_restarted_within_a_budget_and_never_takes_the_cluster_down(superv
     with contextlib.closing(psycopg2.connect(supervised.cluster.admin_url())) as bystander:
         supervised.change(restart_max=2)
         supervised.wait_for_log("Reloading.")
-        for number in signal.SIGKILL, signal.SIGSEGV, signal.SIGTERM:
+        for number in signal.SIGKILL, signal.SIGTRAP, signal.SIGTERM:
             [running] = supervised.wait_until_ready().processes()
             os.kill(running, number)
             eventually(lambda: running not in supervised.processes(), "it to end")

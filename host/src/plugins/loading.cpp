@@ -17,17 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Reads the record from the file itself, since loading a library already runs its constructors.
-void checkVersion(const fs::path& library) {
-    std::ostringstream content;
-    content << std::ifstream(library, std::ios::binary).rdbuf();
-    const auto bytes = content.view();
-    const auto at = bytes.find(std::string_view(builtWith.marker, sizeof builtWith.marker));
-    if (at == std::string_view::npos || at + sizeof(HowdahVersion) > bytes.size()) {
-        throw StartupError("it is not a Howdah plugin, or cannot be read.");
-    }
-    HowdahVersion found{};
-    std::memcpy(&found, &bytes[at], sizeof found);
+void checkRecord(HowdahVersion found) {
     found.cxxLibrary[sizeof found.cxxLibrary - 1] = '\0';
 
     const auto compare = [](std::string_view what, auto theirs, auto ours) {
@@ -41,6 +31,24 @@ void checkVersion(const fs::path& library) {
     compare("plugin API", found.api, builtWith.api);
     compare("the C++ library", std::string_view(found.cxxLibrary), std::string_view(builtWith.cxxLibrary));
     compare("Boost", boostRelease(found.boost), boostRelease(builtWith.boost));
+}
+
+/// Reads the file itself, since loading a library already runs its constructors. It can have a record for each of its
+/// object files.
+void checkVersion(const fs::path& library) {
+    std::ostringstream content;
+    content << std::ifstream(library, std::ios::binary).rdbuf();
+    const auto bytes = content.view();
+    const std::string_view marker(builtWith.marker, sizeof builtWith.marker);
+    std::size_t records = 0;
+    for (auto at = bytes.find(marker); at < bytes.size() && bytes.size() - at >= sizeof(HowdahVersion);
+         at = bytes.find(marker, at + 1)) {
+        HowdahVersion found{};
+        std::memcpy(&found, &bytes[at], sizeof found);
+        checkRecord(found);
+        ++records;
+    }
+    if (records == 0) throw StartupError("it is not a Howdah plugin, or cannot be read.");
 }
 
 void start(const std::string& name, const fs::path& file, Registry& registry) {

@@ -168,7 +168,9 @@ void appendConvertedMembers(Appender& out, const Type& type, json::Value value) 
     const auto members = value.members();
     for (std::size_t i = 0; i < type.fields.size(); ++i) {
         appendKey(out, type, i);
-        appendConverted(out, *type.fields[i].type, members.get(type.fields[i].sqlName));
+        const Field& field = type.fields[i];
+        const bool inPlace = i < members.size() && members[i].key == field.sqlName;
+        appendConverted(out, *field.type, inPlace ? members[i].value : members.get(field.sqlName));
     }
 }
 

@@ -58,18 +58,22 @@ void appendDimension(std::string& out, const Type& element, json::Value array, i
 std::string composite(const Type& type, json::Value object) {
     std::vector<Literal> fields(type.fields.size());
     std::vector<bool> seen(fields.size());
+    std::vector<std::pair<std::string_view, std::size_t>> byName;
+    byName.reserve(fields.size());
+    for (const auto& field : type.fields) byName.emplace_back(field.name, byName.size());
+    std::ranges::sort(byName);
     for (const auto& member : object.members()) {
-        const auto field = std::ranges::find(type.fields, member.key, &Field::name);
-        if (field == type.fields.end()) {
+        const auto field = std::ranges::lower_bound(byName, std::pair<std::string_view, std::size_t>(member.key, 0));
+        if (field == byName.end() || field->first != member.key) {
             std::vector<std::string_view> names;
             for (const auto& each : type.fields) names.push_back(each.name);
             throw BadValue(
                 fmt::format("has no field \"{}\"; its fields are {}", excerpt(member.key), fmt::join(names, ", ")));
         }
-        const auto index = static_cast<std::size_t>(field - type.fields.begin());
+        const auto index = field->second;
         if (seen[index]) throw BadValue(fmt::format("has the field \"{}\" twice", member.key));
         seen[index] = true;
-        fields[index] = nested(*field->type, member.value);
+        fields[index] = nested(*type.fields[index].type, member.value);
     }
     return rowLiteral(fields);
 }
