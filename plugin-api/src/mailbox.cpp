@@ -11,7 +11,7 @@ namespace howdah {
 
 namespace asio = boost::asio;
 
-constexpr std::size_t burstFactor = 16;
+constexpr std::size_t burstFactor = 4;
 
 /// A wake-up on its way shares this, as it may arrive after the mailbox is gone.
 struct Mailbox::Shared {

@@ -121,7 +121,7 @@ void Watcher::look(bool regardless) {
     if (earlier && sourcesVersion() != sources) return;
     logFindings(*snapshot);
     const auto count = snapshot->catalog.routines.size();
-    current_ = snapshot;
+    current_.store(snapshot);
     for (const auto& view : snapshot->views) view->published();
     loadedVersion_ = std::move(version);
     ++readings().reloads;

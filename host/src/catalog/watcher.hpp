@@ -2,6 +2,7 @@
 
 #include "catalog/loader.hpp"
 #include "db/target.hpp"
+#include "io/published.hpp"
 
 #include <howdah/task.hpp>
 
@@ -41,7 +42,7 @@ private:
     const Databases& databases_;
     const CatalogSettings& settings_;
     const Extensions& extensions_;
-    std::atomic<std::shared_ptr<const Snapshot>> current_;
+    Published<const Snapshot> current_;
     std::atomic<bool> ready_ = false;
 
     std::mutex mutex_;

@@ -28,7 +28,7 @@ void Tls::load() {
     context->use_private_key_file(key_, ssl::context::pem);
     if (SSL_CTX_check_private_key(context->native_handle()) != 1)
         throw std::runtime_error("the key is another certificate's");
-    context_ = std::move(context);
+    context_.store(std::move(context));
 }
 
 void Tls::reload() {

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "io/published.hpp"
+
 #include <howdah/settings.hpp>
 
-#include <atomic>
 #include <filesystem>
 #include <memory>
 
@@ -28,7 +29,7 @@ private:
 
     std::filesystem::path certificate_;
     std::filesystem::path key_;
-    std::atomic<std::shared_ptr<boost::asio::ssl::context>> context_;
+    Published<boost::asio::ssl::context> context_;
 };
 
 }  // namespace howdah::host

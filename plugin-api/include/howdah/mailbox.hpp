@@ -21,7 +21,7 @@ public:
     };
 
     /// If more than `capacity` bytes pile up while the owner is busy, it overflows and they are dropped.
-    explicit Mailbox(const boost::asio::any_io_executor& loop, std::size_t capacity = std::size_t{1} << 20U);
+    explicit Mailbox(const boost::asio::any_io_executor& loop, std::size_t capacity = std::size_t{4} << 20U);
 
     /// Thread: any.
     void post(std::string message);
