@@ -107,8 +107,8 @@ class Client:
     def __init__(self, port):
         self.port = port
 
-    def connection(self, source="127.0.0.1"):
-        options = {"timeout": 30, "source_address": (source, 0)}
+    def connection(self, source=None):
+        options = {"timeout": 30, "source_address": source and (source, 0)}
         if self.tls:
             return http.client.HTTPSConnection("127.0.0.1", self.port, context=self.tls, **options)
         return http.client.HTTPConnection("127.0.0.1", self.port, **options)
@@ -122,7 +122,7 @@ class Client:
             client.sendall(data)
             return b"".join(iter(lambda: client.recv(65536), b""))
 
-    def request(self, method, target, body=None, headers=None, source="127.0.0.1"):
+    def request(self, method, target, body=None, headers=None, source=None):
         if isinstance(body, (dict, list)):
             body = json.dumps(body)
         headers = ({} if body is None else {"Content-Type": "application/json"}) | (headers or {})

@@ -12,6 +12,10 @@ add_library(parsers STATIC ${rules}
 target_include_directories(parsers PUBLIC ${host} ${plugins} ${plugins}/mcp ${PostgreSQL_INCLUDE_DIRS})
 target_link_libraries(parsers PUBLIC Howdah::api OpenSSL::SSL Poco::Net Poco::Util ${PG_QUERY_LIBRARY} crypt)
 
+# Tracing each comparison of an edit distance would take most of the comment target's time.
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/plugin-api/src/text.cpp TARGET_DIRECTORY howdah-api
+    PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+
 add_custom_target(fuzzers)
 foreach(name binding comment literal message request script)
     add_executable(fuzz-${name} ${name}.cpp)
