@@ -28,6 +28,8 @@ Link::Link(const Target& target, Switchboard& switchboard)
     if (!switchboard.clustered() && switchboard.channels().empty()) return;
     switchboard.sendTo([this](std::string message) { enqueue(std::move(message)); });
     thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+    // Or the first requests would find the cache off, and their subscriptions deaf.
+    for (const auto until = Clock::now() + 1s; !hasTried_ && Clock::now() < until;) std::this_thread::sleep_for(1ms);
 }
 
 Link::~Link() {
@@ -58,6 +60,7 @@ void Link::run(const std::stop_token& stop) {
             }
         }
         switchboard_.setListening(false);
+        hasTried_ = true;
         {
             const std::lock_guard lock(mutex_);
             database_.reset();
@@ -76,6 +79,7 @@ void Link::listen(const std::stop_token& stop) {
     if (switchboard_.clustered()) channels.emplace_back(ownChannel);
     for (const auto& channel : channels) database_->script("listen " + enquote(channel, '"'));
     switchboard_.setListening(true);
+    hasTried_ = true;
     lastProblem_.clear();
 
     asio::posix::stream_descriptor socket(sleeper_, dup(database_->socket()));

@@ -6,6 +6,7 @@
 
 #include <boost/asio/io_context.hpp>
 
+#include <atomic>
 #include <thread>
 
 namespace howdah::host {
@@ -36,6 +37,7 @@ private:
     /// Set and cleared under the mutex.
     std::optional<BlockingConnection> database_;
     std::string lastProblem_;
+    std::atomic<bool> hasTried_ = false;
     std::jthread thread_;
 };
 
