@@ -54,6 +54,7 @@ test_packages=(libgtest-dev libgmock-dev python3-pytest python3-pytest-xdist pyt
     python3-cryptography curl python3-zstandard pgbouncer nginx-light prometheus chromium fonts-dejavu-core dpkg-dev file)
 
 # Arguments go to cmake.
+# shellcheck disable=SC2120
 build_for_tests() {
     install_packages "${test_packages[@]}"
     install_npm_packages tests/clients

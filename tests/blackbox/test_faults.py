@@ -11,6 +11,7 @@ import ledger
 from bounds import LONG, within
 from ledger import entries
 from server import eventually
+from streams import Events
 from wire import Wire
 
 POOL = 4
@@ -25,7 +26,7 @@ def wire(db):
 @pytest.fixture
 def server(db, wire, serve):
     ledger.define(db)
-    db.define("many()", "setof text", "select repeat('x', 100) from generate_series(1, 50000) union all select 'last'")
+    db.define("many(n int default 50000)", "setof text", "select repeat('x', 100) from generate_series(0, n)")
     db.define("nap()", "void", "select pg_sleep(0.3)", traits="language sql")
     running = serve(
         {"database.url": db.url.replace(f":{db.cluster.port}/", f":{wire.port}/"), "database.pool_size": POOL}
@@ -77,10 +78,17 @@ def test_a_stall_ends_at_the_timeout(db, server, wire, upstream):
     assert entries(db) == {}
 
 
-def test_a_result_that_is_cut_short_does_not_look_complete(server, wire):
-    wire.once(Wire.CUT, False, b"last")
-    with pytest.raises((http.client.IncompleteRead, ConnectionResetError)):
-        server.get("/api/many")
+@pytest.mark.parametrize("action", [Wire.CUT, Wire.STALL], ids=["cut", "stalled"])
+def test_a_result_that_is_cut_short_does_not_look_complete(db, server, wire, action):
+    db.comment("many", "HTTP\n@timeout 3s\n@path /many")
+    eventually(lambda: server.get("/many?n=1").status == 200, "the new comment")
+    # It is more than the buffers on the way can hold, so the rest has yet to cross the wire.
+    with Events(server, "GET", "/many?n=500000") as started:
+        assert started.response.status == 200
+        wire.once(action, False, b"xxxx")
+        with pytest.raises((http.client.IncompleteRead, ConnectionResetError)):
+            started.response.read()
+    assert wire.acted
 
 
 def warm_up(server):
@@ -112,14 +120,6 @@ def test_a_write_is_reported_truly_wherever_the_wire_fails(db, server, wire, ups
     wire.once(action, upstream, marker)
     reply = server.post("/api/enter", {"id": 4242})
     assert wire.acted and entries(db)[4242] in ledger.outcome(reply.status, reply.text)
-
-
-def test_a_stall_in_the_middle_of_a_result_ends_at_the_timeout(db, server, wire):
-    db.comment("many", "HTTP\n@timeout 1s\n@path /many")
-    eventually(lambda: server.get("/many").status == 200, "the new comment")
-    wire.once(Wire.STALL, False, b"last")
-    with pytest.raises((http.client.IncompleteRead, ConnectionResetError)):
-        server.get("/many")
 
 
 def test_a_stalled_pipeline_is_sent_again_elsewhere(server, wire):

@@ -82,3 +82,11 @@ def test_a_bad_line_gets_an_error_and_the_next_is_served(db):
 def test_without_a_database_it_says_so(tmp_path):
     done = run_command("stdio", {"database.url": f"host={tmp_path}"}, stdin=tool_call("any", 1))
     assert "cannot be reached" in parse(done.stdout)["error"]["message"] and done.returncode == 0
+
+
+def test_a_long_queue_of_its_one_client_is_not_overload(db):
+    db.define("nap()", "int", "select 1 from pg_sleep(0.02)", traits="language sql")
+    with Stdio(db.url, settings={"database.pool_size": 4}) as client:
+        for number in range(700):
+            client.request("tools/call", {"name": "nap"}, number)
+        assert not any(client.message()["result"]["isError"] for _ in range(700))

@@ -150,6 +150,7 @@ void CallSession::follow(const Conduct& conduct, Job& job) const {
     job.giveUp = &visit_.giveUp;
     job.heedsHangUp = conduct.cancelOnDisconnect;
     job.stop = conduct.stop;
+    job.patient = visit_.local;
     if (visit_.dropClient) job.dropClient = &visit_.dropClient;
 }
 

@@ -40,11 +40,11 @@ Task<> Executor::run(Job& job) {
 
 Task<> Executor::runAlone(Job& job) {
     const auto asked = Clock::now();
-    if (admission_.refuses(pool_.backlog(asked), asked)) co_return turnAway(job);
+    if (!job.patient && admission_.refuses(pool_.backlog(asked), asked)) co_return turnAway(job);
     bool dropped = false;
     const auto givesUp = [&](Clock::time_point now) {
         dropSlowClients(now);
-        dropped = admission_.drops(pool_.backlog(now), now, now - asked, job.deadline - now);
+        dropped = !job.patient && admission_.drops(pool_.backlog(now), now, now - asked, job.deadline - now);
         return dropped || job.overdue(now).has_value();
     };
     const std::function<bool(Clock::time_point)> giveUp = std::cref(givesUp);

@@ -71,6 +71,8 @@ struct Job {
     const GiveUpTime* giveUp = nullptr;
     /// Otherwise only a server that is stopping gives it up.
     bool heedsHangUp = true;
+    /// Its client is slowed down by other means, so overload is no reason to refuse it.
+    bool patient = false;
     std::stop_token stop;
     /// If set, it breaks the connection to the client.
     const std::function<void()>* dropClient = nullptr;
