@@ -29,7 +29,8 @@ install_packages() {
 build() {
     echo "Building in $build_folder" >&2
     cmake -S "$root" -B "$build_folder" --log-level=WARNING "$@" >/dev/null
-    cmake --build "$build_folder" --target "$build_target" --parallel "$(nproc)" >/dev/null
+    cmake --build "$build_folder" --target "$build_target" --parallel "$(nproc)" >"$build_folder/build.log" ||
+        { tail -n 50 "$build_folder/build.log" >&2; return 1; }
 }
 
 # Those that the folder's lock file lists.
